@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(lastbit VERSION 0.1.0 LANGUAGES C CXX)
+
+option(LASTBIT_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(LASTBIT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(cmake/Dependencies.cmake)
+include(harness/cmake/LastbitKernels.cmake)
+
+# What all of the harness is compiled with. Kernels are not.
+add_library(lastbit_options INTERFACE)
+target_include_directories(lastbit_options INTERFACE "${PROJECT_SOURCE_DIR}")
+# The error bounds count roundings, so the compiler may not fuse or reorder. -fPIC leaves the program
+# without copies of library data, which a library bound to its own symbols would miss.
+target_compile_options(lastbit_options INTERFACE -ffp-contract=off -fno-fast-math -fPIC -Wall -Wextra -Wshadow)
+target_compile_definitions(lastbit_options INTERFACE
+  LASTBIT_VERSION="${PROJECT_VERSION}"
+  HWY_COMPILE_ALL_ATTAINABLE
+  # The vector code keeps vectors in fixed-size arrays and uses operators on them, which SVE forbids.
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+if(LASTBIT_SANITIZE)
+  target_compile_definitions(lastbit_options INTERFACE LASTBIT_SANITIZE)
+  target_compile_options(lastbit_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(lastbit_options INTERFACE -fsanitize=address,undefined)
+endif()
+
+add_subdirectory(oracles)
+add_subdirectory(reports)
+add_subdirectory(harness)
+add_subdirectory(cases)
+if(LASTBIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

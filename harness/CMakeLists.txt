@@ -1,0 +1,10 @@
+# How to measure.
+file(GLOB sources CONFIGURE_DEPENDS judge/*.cpp kernels/*.cpp plan/*.cpp workers/*.cpp)
+add_library(lastbit_harness STATIC ${sources})
+target_include_directories(lastbit_harness PUBLIC include)
+target_link_libraries(lastbit_harness PUBLIC lastbit_reports Threads::Threads ${CMAKE_DL_LIBS})
+
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(lastbit ${commands})
+target_link_libraries(lastbit PRIVATE lastbit_harness CLI11::CLI11)
+set_target_properties(lastbit PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")

@@ -1,0 +1,79 @@
+/* lastbit's interface to kernels. It is C99 and C++, and needs no library.
+ *
+ *   static void run(void* context, const lastbit_array* const* inputs, const lastbit_array* output) {
+ *     my_exp((const float*)inputs[0]->data, (float*)output->data, output->shape[0]);
+ *   }
+ *
+ *   LASTBIT_KERNELS(registry) {
+ *     lastbit_kernel kernel = lastbit_make_kernel("mine", "exp", "f32", run);
+ *     registry->add(registry, &kernel);
+ *   }
+ *
+ * Each struct starts with its own size, so that later versions can add fields at the end.
+ */
+#ifndef LASTBIT_KERNEL_H
+#define LASTBIT_KERNEL_H
+
+/* NOLINTBEGIN(modernize-*): this header is also C. */
+#include <stddef.h>
+#include <string.h>
+
+#ifdef __cplusplus
+#define LASTBIT_C_LINKAGE extern "C"
+#else
+#define LASTBIT_C_LINKAGE
+#endif
+
+/* Elementwise kernels get contiguous arrays of rank 1, aligned to 64 bytes. */
+typedef struct lastbit_array {
+  size_t size;
+  void* data;
+  const char* format;
+  size_t rank;
+  const size_t* shape;
+  const ptrdiff_t* strides; /* In elements. */
+} lastbit_array;
+
+/* There is one input for each of the op's arguments. */
+typedef void (*lastbit_function)(void* context, const lastbit_array* const* inputs,
+                                 const lastbit_array* output);
+
+typedef struct lastbit_kernel {
+  size_t size;
+  const char* name;
+  const char* op;
+  const char* format; /* "f32", or in and out: "f32:f16". */
+  lastbit_function function;
+
+  /* The rest may stay zero. */
+  void* context;
+  size_t length_multiple; /* A power of two up to 2048; no array of another length is passed. */
+  const char* features;   /* CPU features needed beyond the target's, separated by spaces. */
+  const char* library;    /* For the report: "Eigen 3.4.0". */
+} lastbit_kernel;
+
+typedef struct lastbit_registry {
+  size_t size;
+  /* Copies the kernel and its strings. */
+  void (*add)(struct lastbit_registry* registry, const lastbit_kernel* kernel);
+} lastbit_registry;
+
+static inline lastbit_kernel lastbit_make_kernel(const char* name, const char* op, const char* format,
+                                                 lastbit_function function) {
+  lastbit_kernel kernel;
+  memset(&kernel, 0, sizeof kernel);
+  kernel.size = sizeof kernel;
+  kernel.name = name;
+  kernel.op = op;
+  kernel.format = format;
+  kernel.function = function;
+  return kernel;
+}
+
+/* Starts the definition of the one function that a module exports. */
+#define LASTBIT_KERNELS(registry)                                                   \
+  LASTBIT_C_LINKAGE __attribute__((visibility("default"))) void lastbit_kernels_v1( \
+      lastbit_registry*(registry))
+/* NOLINTEND(modernize-*) */
+
+#endif

@@ -1,0 +1,50 @@
+#include "harness/judge/fingerprint.h"
+
+namespace lastbit {
+namespace {
+
+// Tied to the block's place, so that the sum over blocks tells their order.
+template <class Word>
+Digest digest_block(const Word* words, uint64_t block) {
+  const Digest contents = digest_of(std::span(words, block_size));
+  return digest_of(std::array{contents.low, contents.high, block});
+}
+
+}  // namespace
+
+template <class Word>
+void Fingerprinter<Word>::add(const Outputs<Word>& outputs, const Word* want, const BlockPrint<Word>& print,
+                              Tally& tally) {
+  const uint64_t block = outputs.inputs->index;
+  const uint64_t first_ordinal = block * block_size;
+  Slice slice{.misrounded = print.misrounded};
+  if (print.residue != nullptr) slice.residues = digest_block(print.residue, block);
+  if (print.nan_bits != nullptr) {
+    slice.nan_bits = digest_block(print.nan_bits, block);
+    const Word* first =
+        std::find_if(print.nan_bits, print.nan_bits + block_size, [](Word bits) { return bits != 0; });
+    slice.first_nan_ordinal = first_ordinal + static_cast<uint64_t>(first - print.nan_bits);
+    slice.first_nan = *first;
+  }
+  merge_into(tally.slices, block / blocks_per_slice_, slice);
+
+  if (formats_.in->width <= 16) {
+    tally.residues.resize(set_size_);
+    for (uint32_t lane = 0; lane < outputs.inputs->count; ++lane) {
+      tally.residues[first_ordinal + lane] = Bits{outputs.got[lane]} - Bits{want[lane]};
+    }
+  } else if (print.residue != nullptr) {
+    if constexpr (sizeof(Word) == 8) {
+      for (uint32_t lane = 0; lane < block_size; ++lane)
+        folded_[lane] = Checksums::fold(static_cast<int64_t>(print.residue[lane]));
+    }
+    tally.checksums.add_block(
+        set_size_, block,
+        sizeof(Word) == 8 ? folded_.data() : reinterpret_cast<const int32_t*>(print.residue));
+  }
+}
+
+template class Fingerprinter<uint32_t>;
+template class Fingerprinter<uint64_t>;
+
+}  // namespace lastbit

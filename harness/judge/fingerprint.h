@@ -1,0 +1,30 @@
+// Adds a block of the sweep to the digests, checksums and stored outputs from which `diff` works.
+#pragma once
+
+#include "harness/judge/outputs.h"
+
+namespace lastbit {
+
+template <class Word>
+struct BlockPrint {
+  uint32_t misrounded = 0;
+  const Word* residue = nullptr;   // Null if all are zero.
+  const Word* nan_bits = nullptr;  // The results that are NaN, and zero elsewhere. Null if there are none.
+};
+
+template <class Word>
+class Fingerprinter {
+ public:
+  Fingerprinter(Signature formats, uint64_t set_size)
+      : formats_(formats), set_size_(set_size), blocks_per_slice_(blocks_per_slice(set_size)) {}
+
+  void add(const Outputs<Word>& outputs, const Word* want, const BlockPrint<Word>& print, Tally& tally);
+
+ private:
+  Lanes<int32_t> folded_{};
+  Signature formats_;
+  uint64_t set_size_;
+  uint64_t blocks_per_slice_;
+};
+
+}  // namespace lastbit

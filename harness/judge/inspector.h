@@ -1,0 +1,44 @@
+// Classifies every result of a block and raises the tally's peaks. It handles any block and any results.
+#pragma once
+
+#include <functional>
+
+#include "harness/judge/peak_finder.h"
+
+namespace lastbit {
+
+template <class Word>
+class Inspector {
+ public:
+  // Called for each span that has findings, with their marks, while lanes().marks describes it.
+  using OnFindings = std::function<void(const Span&, uint32_t marks)>;
+
+  struct Summary {
+    uint32_t marks = 0;
+    Extent steps{0, 0};
+    uint32_t numeric = 0;
+    uint32_t second_answers = 0;  // Right, though their residue is not zero.
+  };
+
+  explicit Inspector(Reference<Word>& reference);
+
+  Summary inspect(const Outputs<Word>& outputs, Tally& tally, const OnFindings& on_findings);
+
+  // After inspect(), zero past the block's last input.
+  Findings<Word>& lanes() { return lanes_; }
+
+ private:
+  [[nodiscard]] Span span_from(const InputBlock& inputs, uint32_t begin) const;
+  void inspect_span(const Outputs<Word>& outputs, const Span& span, Tally& tally,
+                    const OnFindings& on_findings, Summary& summary);
+  uint32_t answer_open_questions(const Outputs<Word>& outputs, const Span& span, Summary& summary);
+
+  Findings<Word> lanes_;
+  PeakFinder<Word> peaks_;
+  Reference<Word>& reference_;
+  Signature formats_;
+  std::array<Bits, 2> at_zeros_;  // The answers for +0 and -0.
+  Passes<Word> passes_ = passes<Word>();
+};
+
+}  // namespace lastbit

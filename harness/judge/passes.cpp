@@ -1,0 +1,62 @@
+#include "harness/judge/passes.h"
+
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "harness/judge/passes.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "harness/judge/block_passes-inl.h"
+#include "harness/judge/error_passes-inl.h"
+#include "harness/judge/survey_passes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lastbit::HWY_NAMESPACE {
+
+template <class Word>
+Passes<Word> table() {
+  return {count_up,
+          fill,
+          widen<Word>,
+          subtract<Word>,
+          all_nan<Word>,
+          largest_difference<Word>,
+          count_at_least<Word>,
+          count_nonzero<Word>,
+          survey<Word>,
+          measure<Word>,
+          select<Word>,
+          largest_distance<Word>,
+          first_over<Word>,
+          most_over<Word>};
+}
+
+void narrow_passes(Passes<uint32_t>& functions) { functions = table<uint32_t>(); }
+void wide_passes(Passes<uint64_t>& functions) { functions = table<uint64_t>(); }
+
+}  // namespace lastbit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lastbit {
+
+HWY_EXPORT(narrow_passes);
+HWY_EXPORT(wide_passes);
+
+template <class Word>
+Passes<Word> passes() {
+  Passes<Word> functions{};
+  if constexpr (sizeof(Word) == 4) {
+    HWY_DYNAMIC_DISPATCH(narrow_passes)(functions);
+  } else {
+    HWY_DYNAMIC_DISPATCH(wide_passes)(functions);
+  }
+  return functions;
+}
+
+template Passes<uint32_t> passes();
+template Passes<uint64_t> passes();
+
+}  // namespace lastbit
+#endif

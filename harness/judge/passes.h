@@ -1,0 +1,102 @@
+// The judge's vector loops. Those that take `begin` and `end` may read and write one vector past the end.
+#pragma once
+
+#include <type_traits>
+
+#include "oracles/reference/reference_block.h"
+#include "reports/tally/tally.h"
+
+namespace lastbit {
+
+// What the judge knows of a lane, as bits.
+namespace mark {
+
+constexpr uint32_t of(Finding finding) { return 1U << static_cast<uint32_t>(finding); }
+constexpr uint32_t of(Stratum stratum) { return 1U << (16 + static_cast<uint32_t>(stratum)); }
+constexpr uint32_t findings = of(Stratum::normal) - 1;
+constexpr uint32_t numeric = of(Stratum::normal) | of(Stratum::subnormal) | of(Stratum::flushed);
+constexpr uint32_t gave_nan = 1U << 20;
+
+// Bits alone cannot classify these rare lanes.
+constexpr uint32_t as_if_input_flushed = 1U << 21;
+constexpr uint32_t as_if_result_flushed = 1U << 22;
+constexpr uint32_t at_min_normal = 1U << 23;
+constexpr uint32_t one_step_from_infinity = 1U << 24;
+constexpr uint32_t open_questions =
+    as_if_input_flushed | as_if_result_flushed | at_min_normal | one_step_from_infinity;
+
+}  // namespace mark
+
+// Lanes whose inputs share a binade, and are all subnormal or all not.
+struct Span {
+  uint32_t begin;
+  uint32_t end;
+  uint32_t binade;
+  bool subnormal;
+  // If subnormal: the answers for +0 and for the zero of the inputs' sign.
+  std::array<Bits, 2> as_if_flushed{};
+};
+
+struct Extent {
+  int64_t least;
+  int64_t most;
+};
+
+template <class Word>
+struct Findings {
+  Lanes<Word> residue{};  // got - want, with all NaNs as one.
+  Lanes<Word> nan_bits{};
+  Lanes<Word> marks{};
+  // Whole steps from want to got: their number, and signed but capped. Zero without a numeric error.
+  Lanes<Word> distance{};
+  Lanes<Word> steps{};
+};
+
+struct Survey {
+  uint32_t marks;  // Of any lane.
+  Extent steps;
+  Extent ordinals;  // Of the results with a numeric error: magnitudes, negated if the sign is not want's.
+};
+
+// The size of each lane's error is in whole + [lower, upper], with the sums taken exactly.
+struct Errors {
+  Lanes<double> whole{};
+  Lanes<double> lower{};
+  Lanes<double> upper{};
+};
+
+struct Selection {
+  uint32_t count;
+  uint32_t first;
+  uint32_t last;
+};
+
+template <class Word>
+struct Passes {
+  // Between a kernel's arrays, of `bytes` bytes an element, and words.
+  void (*count_up)(Bits first, void* inputs, size_t bytes);
+  void (*fill)(Bits bits, void* outputs, size_t bytes);
+  void (*widen)(const uint16_t* outputs, Word* words);
+
+  // For whole blocks.
+  Extent (*subtract)(const Word* got, const Word* want, Word* residue);
+  bool (*all_nan)(const Format&, const Word* got);
+  double (*largest_difference)(const Word* residue, const double* estimate);
+  uint32_t (*count_at_least)(const Word* signed_words, int32_t threshold);
+  uint32_t (*count_nonzero)(const Word* words);
+
+  Survey (*survey)(const Format&, const Span&, const Word* got, const Word* want, Findings<Word>&);
+  void (*measure)(const Format&, const Span&, const Word* got, const ReferenceBlock<Word>&, Errors&);
+
+  // Over the lanes that have one of the marks in `mask`. They rely on zeros after the span.
+  Selection (*select)(const Span&, const Word* marks, uint32_t mask);
+  Word (*largest_distance)(const Span&, const Findings<Word>&, uint32_t mask);
+  // The first lane whose error may exceed `bar`, or the one that may by most; span.end if none may.
+  uint32_t (*first_over)(const Span&, const Word* marks, uint32_t mask, const Errors&, double bar);
+  uint32_t (*most_over)(const Span&, const Word* marks, uint32_t mask, const Errors&, double bar);
+};
+
+template <class Word>
+Passes<Word> passes();
+
+}  // namespace lastbit

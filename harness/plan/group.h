@@ -1,0 +1,60 @@
+// The kernels that share an op and formats, and so a reference: their units, and their tallies so far.
+#pragma once
+
+#include <deque>
+
+#include "harness/plan/catalog.h"
+
+namespace lastbit {
+
+class Group {
+ public:
+  struct Task {
+    size_t unit;
+    std::vector<size_t> members;  // One for each kernel of the request.
+    Measure request;
+  };
+
+  Group(Subject subject, const std::vector<const Entry*>& entries);
+
+  // Nothing while every unit is done or under way.
+  std::optional<Task> next_task();
+  void complete(const Task& task, const Outcome& outcome);
+
+  [[nodiscard]] bool finished() const { return merged_units_ == units_.size(); }
+  [[nodiscard]] double fraction_done() const {
+    return static_cast<double>(merged_units_) / static_cast<double>(units_.size());
+  }
+  [[nodiscard]] const Subject& subject() const { return subject_; }
+
+  // Once finished. It may start a worker, to find the input that killed a kernel.
+  void add_to(Report& report, const WorkerOptions& options) const;
+
+ private:
+  // A kernel is measured up to its first death, in the order of units, whichever worker got there first.
+  struct Stop {
+    size_t unit;
+    Death death;
+  };
+  struct Member {
+    const Entry* entry;
+    Tally tally{};
+    std::optional<Stop> stop{};
+  };
+
+  void add_units(const InputSet& inputs, bool sweep, bool probe);
+  void merge_ready_units();
+  [[nodiscard]] FindingReport explain(const Member& member, const WorkerOptions& options) const;
+
+  Subject subject_;
+  InputSet inputs_;
+  std::optional<InputSet> probe_inputs_;
+  std::vector<Member> members_;
+  std::vector<Unit> units_;
+  std::deque<size_t> waiting_;
+  std::map<size_t, std::map<size_t, Tally>> unmerged_;  // By unit and member.
+  size_t merged_units_ = 0;
+  Cost cost_;
+};
+
+}  // namespace lastbit

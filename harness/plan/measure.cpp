@@ -1,0 +1,139 @@
+#include "harness/plan/measure.h"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <list>
+
+#include "harness/kernels/host.h"
+#include "harness/plan/group.h"
+#include "oracles/support/error.h"
+#include "oracles/support/simd.h"
+
+namespace lastbit {
+namespace {
+
+struct Planned {
+  Subject subject;
+  std::vector<const Entry*> entries;
+};
+
+// Every option is checked here, before any long work.
+std::vector<Planned> plan(const std::vector<Entry>& entries, const MeasureOptions& options) {
+  std::map<std::pair<std::string, std::string>, std::vector<const Entry*>> by_subject;
+  for (const Entry& entry : entries) {
+    if (entry.skipped.empty()) by_subject[{entry.info.op, entry.info.format}].push_back(&entry);
+  }
+  if (by_subject.empty())
+    throw Error("nothing can be measured: for {} on {}, {}", entries[0].name, entries[0].target(),
+                entries[0].skipped);
+
+  std::vector<Planned> planned;
+  for (const auto& [key, members] : by_subject) {
+    Subject subject{key.first, key.second, {options.generator, options.seed}, options.oracle};
+    const Format& in = *subject.exact().formats().in;
+    if (!options.range.empty()) subject.inputs.range = ValueRange::parse(in, options.range);
+    try {
+      subject.inputs.check(in);
+    } catch (const Error& error) {
+      throw Error("{}: {}", members[0]->name, error.what());
+    }
+    planned.push_back({subject, members});
+  }
+  return planned;
+}
+
+// Groups start in order as workers fall idle, and leave as they finish, so few input sets exist at a time.
+class Scheduler {
+ public:
+  Scheduler(std::vector<Planned> planned, const MeasureOptions& options)
+      : planned_(std::move(planned)), options_(options) {
+    for (unsigned i = 0; i < options.jobs; ++i) workers_.push_back(&pool_.emplace_back(options.workers));
+    assignments_.resize(workers_.size());
+  }
+
+  void run(Report& report, const OnProgress& on_progress) {
+    for (;;) {
+      assign_idle_workers();
+      std::erase_if(open_, [&](const Group& group) {
+        if (group.finished()) group.add_to(report, options_.workers);
+        return group.finished();
+      });
+      if (open_.empty()) return;
+
+      auto done = static_cast<double>(started_ - open_.size());
+      for (const Group& group : open_) done += group.fraction_done();
+      on_progress(done / static_cast<double>(planned_.size()), open_.front().subject());
+
+      const auto [worker, outcome] = Worker::wait_for_any(workers_);
+      assignments_[worker].group->complete(assignments_[worker].task, outcome);
+    }
+  }
+
+ private:
+  struct Assignment {
+    Group* group = nullptr;
+    Group::Task task{};
+  };
+
+  std::optional<Assignment> next_assignment() {
+    for (auto group = open_.begin();; ++group) {
+      if (group == open_.end()) {
+        if (started_ == planned_.size()) return std::nullopt;
+        const Planned& next = planned_[started_++];
+        group = open_.emplace(group, next.subject, next.entries);
+      }
+      if (std::optional<Group::Task> task = group->next_task()) return Assignment{&*group, std::move(*task)};
+    }
+  }
+
+  void assign_idle_workers() {
+    for (size_t i = 0; i < workers_.size(); ++i) {
+      if (workers_[i]->busy()) continue;
+      std::optional<Assignment> assignment = next_assignment();
+      if (!assignment) return;
+      assignments_[i] = std::move(*assignment);
+      workers_[i]->send(assignments_[i].task.request);
+    }
+  }
+
+  std::vector<Planned> planned_;
+  const MeasureOptions& options_;
+  size_t started_ = 0;
+  std::list<Group> open_;
+  std::list<Worker> pool_;
+  std::vector<Worker*> workers_;
+  std::vector<Assignment> assignments_;
+};
+
+}  // namespace
+
+Report measure(const std::vector<Entry>& entries, const MeasureOptions& options,
+               const OnProgress& on_progress) {
+  const auto start = std::chrono::steady_clock::now();
+  Report report{.host = this_host()};
+  report.run = {.version = LASTBIT_VERSION,
+                .started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
+                .jobs = options.jobs,
+                .oracle = options.oracle == Oracle::fast ? "fast" : "mpfr",
+                .judge_target = options.workers.judge_target.empty() ? simd_targets().front()
+                                                                     : options.workers.judge_target,
+                .mpfr = mpfr_get_version()};
+  Scheduler(plan(entries, options), options).run(report, on_progress);
+
+  std::map<std::pair<std::string, std::string>, size_t> place;
+  for (const Entry& entry : entries) {
+    place.try_emplace({entry.name, entry.target()}, place.size());
+    if (entry.skipped.empty()) continue;
+    report.results.push_back({entry.name, entry.target(), entry.info.op, Signature::parse(entry.info.format),
+                              Status::skipped, entry.skipped});
+  }
+  std::ranges::sort(report.results, {}, [&](const Result& result) {
+    return place.at({result.name, result.target});
+  });
+  std::ranges::sort(report.run.costs, {}, [](const Cost& cost) { return std::tie(cost.op, cost.format); });
+  report.run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return report;
+}
+
+}  // namespace lastbit

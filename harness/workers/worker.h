@@ -1,0 +1,74 @@
+// The program's handle on a worker process, which is started on demand and again after it dies.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <span>
+#include <variant>
+
+#include "harness/workers/heartbeat.h"
+#include "harness/workers/requests.h"
+#include "reports/tally/finding.h"
+
+namespace lastbit {
+
+struct WorkerOptions {
+  double timeout = 10;         // Seconds, for one call of a kernel.
+  std::string judge_target{};  // Empty for the best.
+};
+
+// Foreign code killed the worker, or hung and had it killed. The rest is from its heartbeat.
+struct Death {
+  Finding kind;
+  std::string reason;
+  uint64_t kernel;
+  uint64_t visit;
+  uint64_t block;
+  uint32_t length;
+  uint64_t lane;
+};
+
+using Outcome = std::variant<nlohmann::json, Death>;
+
+class Worker {
+ public:
+  explicit Worker(WorkerOptions options) : options_(std::move(options)) {}
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() { stop(); }
+
+  void send(const Measure& request) { send_request({{"measure", request}}); }
+  Outcome ask(const Describe& request) { return ask_and_wait({{"describe", request}}); }
+  Outcome ask(const Call& request) { return ask_and_wait({{"call", request}}); }
+
+  [[nodiscard]] bool busy() const { return busy_; }
+
+  // Waits for one of the busy workers. An error in a worker is thrown here.
+  static std::pair<size_t, Outcome> wait_for_any(std::span<Worker* const> workers);
+
+ private:
+  void start();
+  int stop();
+  void send_request(const nlohmann::json& request);
+  Outcome ask_and_wait(const nlohmann::json& request);
+  Outcome receive();
+  bool hangs();
+  Death death(Finding kind, std::string reason) const;
+
+  struct Unmap {
+    void operator()(Heartbeat* heartbeat) const;
+  };
+
+  WorkerOptions options_;
+  pid_t pid_ = -1;
+  int socket_ = -1;
+  std::unique_ptr<Heartbeat, Unmap> heartbeat_;
+  bool busy_ = false;
+
+  uint64_t last_beats_ = 0;
+  std::chrono::steady_clock::time_point last_look_;
+  std::chrono::duration<double> stalled_{};
+};
+
+}  // namespace lastbit

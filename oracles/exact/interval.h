@@ -1,0 +1,39 @@
+// Interval arithmetic on MPFR numbers, with open ends.
+//
+// Open ends decide what no precision could: sigmoid(1e30) lies in (1 - tiny, 1), so it is not 1.
+#pragma once
+
+#include <span>
+
+#include "oracles/formats/real.h"
+#include "oracles/ops/expr.h"
+
+namespace lastbit {
+
+struct Interval {
+  struct End {
+    Real value;
+    bool open = false;
+  };
+
+  End low;
+  End high;
+  bool known = true;  // If not, it may hold anything, NaN included.
+
+  static Interval closed(double low, double high) { return {{Real::exactly(low)}, {Real::exactly(high)}}; }
+  static Interval point(double value) { return closed(value, value); }
+
+  [[nodiscard]] bool is_nan() const { return known && mpfr_nan_p(low.value) != 0; }
+  [[nodiscard]] bool is_point() const { return known && mpfr_equal_p(low.value, high.value) != 0; }
+};
+
+Interval subtract(const Interval& a, const Interval& b, mpfr_prec_t precision);
+
+// Holds the expression's value for all arguments in the given intervals.
+Interval enclose(const Expr& expr, std::span<const Interval> arguments, mpfr_prec_t precision);
+
+// Holds f(x) / x for all x in an interval without zero. Dividing afterwards would lose that gelu(x) / x is
+// just under 1 for large x.
+Interval enclose_ratio(const Expr& expr, const Interval& x, mpfr_prec_t precision);
+
+}  // namespace lastbit

@@ -1,0 +1,144 @@
+#include "oracles/models/taylor.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "oracles/ops/series.h"
+
+namespace lastbit {
+namespace {
+
+constexpr int terms = Piece::max_terms;
+
+// Moving the polynomial to a block and Horner's rule each round a term at most 2 * 11 times, fused or not.
+// With the few additions that follow, that is under 64 roundings of 2^-53, each relative to the sum of the
+// coefficients' magnitudes.
+constexpr double evaluation_error = 0x1p-47;
+
+// Covers the rounding of the sums of error bounds below.
+constexpr double round_up = 1 + 0x1p-40;
+
+// In powers of u.
+struct Polynomial {
+  std::array<Ball, terms> balls;
+  std::array<double, terms> midpoints{};
+
+  void set(int power, const Ball& ball) {
+    balls[power] = ball;
+    midpoints[power] = ball.midpoint();
+  }
+  [[nodiscard]] double size_from(int power) const {
+    return std::accumulate(midpoints.begin() + power, midpoints.end(), 0.0,
+                           [](double sum, double term) { return sum + std::abs(term); });
+  }
+};
+
+Ball minus(const Ball& ball, double number, slong precision) {
+  Ball difference;
+  arb_sub(difference, ball, Ball(number), precision);
+  return difference;
+}
+
+Series expand_at(const Expr& expr, const Ball& x, double radius, slong length, slong precision) {
+  Series argument(x, length, precision);
+  argument.set(1, Ball(radius));
+  return expand(expr, argument);
+}
+
+// Lagrange's remainder: the next coefficient, taken over the whole run.
+double truncation_error(const Expr& expr, double from, double to, double radius) {
+  Ball run(from);
+  arb_union(run, run, Ball(to), 64);
+  const Series series = expand_at(expr, run, radius, terms + 1, 64);
+  for (int power = 0; power <= terms; ++power) {
+    if (arb_is_finite(series[power]) == 0) return std::numeric_limits<double>::infinity();
+  }
+  return from == to ? 0 : series[terms].magnitude_bound();
+}
+
+double keep_bits(double number, int bits) {
+  int exponent = 0;
+  const double fraction = std::frexp(number, &exponent);
+  return std::ldexp(std::round(std::ldexp(fraction, bits)), exponent - bits);
+}
+
+// Takes out a constant or a multiple of x, whichever leaves less, if that is little. What remains then has
+// an error relative to itself, so sin(x) - x keeps its sign however small it is.
+void anchor(Piece& piece, Polynomial& polynomial, double x, double radius, slong precision) {
+  const double value = polynomial.midpoints[0];
+  const double constant = keep_bits(value, 24);
+  const double slope = keep_bits(value / x, 8);
+  Polynomial beside_constant = polynomial;
+  beside_constant.set(0, minus(polynomial.balls[0], constant, precision));
+  Polynomial beside_line = polynomial;
+  beside_line.set(0, minus(polynomial.balls[0], slope * x, precision));
+  beside_line.set(1, minus(polynomial.balls[1], slope * radius, precision));
+
+  const bool line = beside_line.size_from(0) < beside_constant.size_from(0);
+  const Polynomial& rest = line ? beside_line : beside_constant;
+  piece.anchored = rest.size_from(0) <= 0x1p-12 * std::abs(value);
+  if (!piece.anchored) return;
+  if (line) {
+    piece.slope = slope;
+  } else {
+    piece.constant = constant;
+  }
+  polynomial = rest;
+}
+
+// Moved to any point of the piece, the term of power j is at most the sum over k of C(k, j) |c_k|.
+void choose_block_terms(Piece& piece, double tolerance) {
+  std::array<double, terms> moved{};
+  std::ranges::transform(piece.coefficients, moved.begin(), [](double term) { return std::abs(term); });
+  for (int j = 0; j < piece.terms; ++j) {
+    for (int k = piece.terms - 2; k >= j; --k) moved[k] += moved[k + 1];
+  }
+  const double reach = std::min(1.0, 0.5 * block_size * piece.inverse_radius());
+  for (piece.block_terms = piece.terms; piece.block_terms > 1; --piece.block_terms) {
+    const int power = piece.block_terms - 1;
+    const double dropped =
+        (piece.block_error + std::ldexp(moved[power], power * std::ilogb(reach))) * round_up;
+    if (dropped > tolerance) break;
+    piece.block_error = dropped;
+  }
+}
+
+}  // namespace
+
+Fit fit_taylor(const Expr& expr, const Grid& grid, uint32_t first, uint32_t count) {
+  Piece piece{.first = first, .count = count};
+  const double x = grid[piece.center()];
+  const double radius = grid.step / piece.inverse_radius();
+  double error = truncation_error(expr, grid[first], grid[piece.end() - 1], radius);
+  if (!std::isfinite(error)) return {};
+
+  // A remainder such as x^3 / 6 must stand out from a rounding error of 1.
+  const slong precision = 128 + 3 * std::max(0, -std::ilogb(x));
+  const Series series = expand_at(expr, Ball(x), radius, terms, precision);
+  Polynomial polynomial;
+  for (int power = 0; power < (count == 1 ? 1 : terms); ++power) polynomial.set(power, series[power]);
+  const double least = std::abs(polynomial.midpoints[0]) - polynomial.size_from(1);
+  if (!(least > 0x1p-500 && least < 0x1p500 && polynomial.size_from(0) <= 4 * least)) return {};
+
+  anchor(piece, polynomial, x, radius, precision);
+  // Tighter where the value moves slowly, or it would stay in doubt for many inputs in a row.
+  const double tolerance = std::min(0x1p-46 * least, 0x1p-32 * polynomial.size_from(0));
+  piece.terms = terms;
+  while (piece.terms > 0 && polynomial.size_from(piece.terms - 1) <= tolerance / 16) --piece.terms;
+  for (int power = 0; power < terms; ++power) {
+    if (power < piece.terms) piece.coefficients[power] = polynomial.midpoints[power];
+    error += minus(polynomial.balls[power], piece.coefficients[power], precision).magnitude_bound();
+  }
+  if (!(error <= tolerance)) {
+    // Each halving divides the error by about 2^terms.
+    return {.piece = {},
+            .halvings = static_cast<int>(
+                std::clamp(std::ceil(std::log2(error / tolerance) / (terms + 2)), 1.0, 3.0))};
+  }
+  piece.error_high = (error + evaluation_error * polynomial.size_from(0)) * round_up;
+  piece.error_low = -piece.error_high;
+  choose_block_terms(piece, 2 * tolerance);
+  return {piece};
+}
+
+}  // namespace lastbit

@@ -1,0 +1,137 @@
+#include "oracles/reference/track.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace lastbit {
+namespace {
+
+constexpr uint32_t half_block = block_size / 2;
+
+// These two run for every block, where the library's ldexp and ilogb would show.
+double power_of_two(int exponent) {
+  return std::bit_cast<double>(static_cast<uint64_t>(exponent + 1023) << 52);
+}
+int exponent_of(double positive) { return static_cast<int>(std::bit_cast<uint64_t>(positive) >> 52) - 1023; }
+
+double nearest_integer(double number) {
+  const double shifter = std::copysign(0x1p52, number);
+  return std::abs(number) < 0x1p52 ? number + shifter - shifter : number;
+}
+
+// The first terms of the polynomial about the block's middle, in powers of j.
+void move_to(const Piece& piece, uint32_t middle, Track& track) {
+  const double inverse_radius = piece.inverse_radius();
+  const double u = (static_cast<double>(middle) - piece.center()) * inverse_radius;
+  auto& terms = track.coefficients = piece.coefficients;
+  double scale = 1;
+  for (int j = 0; j < piece.block_terms; ++j, scale *= inverse_radius) {
+    for (int k = piece.terms - 2; k >= j; --k) terms[k] += terms[k + 1] * u;
+    terms[j] *= scale;
+  }
+  track.terms = piece.block_terms;
+  track.error_low = piece.error_low - piece.block_error;
+  track.error_high = piece.error_high + piece.block_error;
+}
+
+void scale(Track& track, double factor) {
+  for (int j = 0; j < track.terms; ++j) track.coefficients[j] *= factor;
+  if (factor < 0) std::swap(track.error_low, track.error_high);
+  track.error_low *= factor;
+  track.error_high *= factor;
+}
+
+struct Reach {
+  double low;
+  double high;
+};
+
+// Of the polynomial and its error over the block. The error counts twice unless it is all there is, so that
+// a lane's own bounds, which have it once on top of an estimate, stay within these.
+Reach reach_of(const Track& track) {
+  if (track.terms == 0) return {track.error_low, track.error_high};
+  double spread = 0;
+  for (int j = track.terms - 1; j > 0; --j) spread = (spread + std::abs(track.coefficients[j])) * half_block;
+  return {track.coefficients[0] - spread + 2 * track.error_low,
+          track.coefficients[0] + spread + 2 * track.error_high};
+}
+
+Track special(Uniform::Kind kind, Bits sign, Bits magnitude) {
+  return {.uniform = {.kind = kind, .sign = sign, .least = magnitude, .most = magnitude, .top = magnitude},
+          .base = sign | magnitude};
+}
+
+}  // namespace
+
+std::optional<Track> make_track(const Piece& piece, const Grid& grid, uint32_t first, const Format& out) {
+  using Kind = Uniform::Kind;
+  const uint32_t middle = first + half_block;
+  if (std::isnan(piece.constant)) return special(Kind::nan, 0, out.quiet_nan());
+
+  Track track{};
+  move_to(piece, middle, track);
+  const double lead = piece.lead(grid[middle]);
+  const bool negative = std::signbit(piece.anchored ? lead : track.coefficients[0]);
+  const Bits sign = negative ? out.sign_bit() : 0;
+  if (negative) scale(track, -1);
+
+  // From here on, magnitudes. A lead grows with the lane, as the input's magnitude does.
+  const double lead_step = std::abs(piece.slope * grid.step);
+  const double least_lead = std::abs(lead) - lead_step * half_block;
+  const double most_lead = std::abs(lead) + lead_step * (half_block - 1);
+  Reach reach = reach_of(track);
+  if (exponent_of(std::max(least_lead + reach.low, 0.0)) > out.emax() + (piece.exact() ? 0 : 1)) {
+    return special(Kind::infinite, sign, out.infinity());
+  }
+  if (out.width > 32 && lead == 0) return std::nullopt;  // 2^1074 ulps in 1 would overflow.
+
+  // The values must lie strictly between two powers of two, or in the subnormal range. A difference that
+  // is near zero is exact, and the sum that follows keeps its sign.
+  int exponent = exponent_of(std::max(most_lead + reach.high, 0.0));
+  const double above_power = (most_lead - power_of_two(exponent)) + reach.high;
+  if (above_power < 0 || (above_power == 0 && piece.exact() && exponent > out.emin())) --exponent;
+  const bool normal = exponent >= out.emin();
+  const double above_bottom = (least_lead - (normal ? power_of_two(exponent) : 0)) + reach.low;
+  if (exponent > out.emax() || !(above_bottom > 0 || (lead == 0 && piece.exact()))) return std::nullopt;
+  exponent = std::max(exponent, out.emin());
+
+  const int ulp_exponent = exponent - out.fraction_bits();
+  const double per_ulp = power_of_two(-ulp_exponent);
+  scale(track, per_ulp);
+  if (track.terms == 0 && !piece.exact()) {
+    (track.error_low > 0 ? track.error_low : track.error_high) = std::copysign(least_offset, track.error_low);
+  }
+  const Bits start = out.power_of_two(exponent) - out.min_normal();
+  const double place = std::abs(lead) * per_ulp;
+  const double stride = lead_step * per_ulp;
+  track.base = sign | start;
+  if (place == nearest_integer(place) && stride == nearest_integer(stride)) {
+    track.base += static_cast<Bits>(place);
+    track.stride = static_cast<Bits>(stride);
+  } else if (piece.exact()) {
+    // A narrowing cast. The line is exact, and `start` is even, so ties go the right way.
+    track.terms = 2;
+    track.coefficients = {place, stride};
+  } else {
+    return std::nullopt;
+  }
+
+  reach = reach_of(track);
+  track.flat = reach.low > -0.5 && reach.high < 0.5;
+  const auto centre = static_cast<int64_t>(out.magnitude(track.base));
+  const auto least = centre - static_cast<int64_t>(track.stride * half_block) +
+                     static_cast<int64_t>(nearest_integer(reach.low));
+  const auto most = centre + static_cast<int64_t>(track.stride * (half_block - 1)) +
+                    static_cast<int64_t>(nearest_integer(reach.high));
+  track.uniform = {.kind = normal ? Kind::normal : Kind::below_normal,
+                   .sign = sign,
+                   .ulp_exponent = ulp_exponent,
+                   .least = static_cast<Bits>(std::max<int64_t>(least, 0)),
+                   .most = static_cast<Bits>(most),
+                   .top = out.power_of_two(exponent + 1),
+                   .low = track.flat ? reach.low : -0.5,
+                   .high = track.flat ? reach.high : 0.5};
+  return track;
+}
+
+}  // namespace lastbit

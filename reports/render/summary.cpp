@@ -1,0 +1,140 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "reports/render/text.h"
+#include "reports/render/words.h"
+
+namespace lastbit {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+using Groups = std::vector<const Agreement*>;
+
+constexpr size_t rows_for_findings = 24;
+constexpr size_t rows_for_errors = 4;
+
+const FindingReport* finding_in(const Agreement& group, Finding kind) {
+  const auto found = std::ranges::find(group.result->findings, kind, &FindingReport::kind);
+  return found != group.result->findings.end() ? &*found : nullptr;
+}
+
+size_t count_cases(const Groups& groups) {
+  std::set<std::string_view> names;
+  for (const Agreement* group : groups) names.insert(group->result->name);
+  return names.size();
+}
+
+template <class Test>
+Groups where(const std::vector<Agreement>& groups, Test test) {
+  Groups chosen;
+  for (const Agreement& group : groups) {
+    if (test(group)) chosen.push_back(&group);
+  }
+  return chosen;
+}
+
+// The first of each op, since a fault tends to repeat in its other formats and variants.
+Groups first_of_each_op(const Groups& groups, size_t most) {
+  Groups chosen;
+  std::set<std::string_view> ops;
+  for (const Agreement* group : groups) {
+    if (chosen.size() < most && (groups.size() <= most || ops.insert(group->result->op).second))
+      chosen.push_back(group);
+  }
+  return chosen;
+}
+
+// Larger is worse. A position finding matters as far as its two results lie apart.
+auto gravity(const Agreement& group, Finding kind) {
+  const FindingReport& finding = *finding_in(group, kind);
+  const Format& out = *group.result->formats.out;
+  const Bits other = kind == Finding::position ? finding.body : finding.example.want;
+  const Bits apart = std::max(other, finding.example.got) - std::min(other, finding.example.got);
+  const bool plain_variant = group.result->name.find('+') == std::string::npos;
+  return std::tuple(kind == Finding::position && apart > 16, plain_variant, out.width == 32,
+                    static_cast<double>(finding.count) / static_cast<double>(group.result->input_set.size));
+}
+
+std::string render_findings(const std::vector<Agreement>& groups) {
+  std::vector<std::pair<FindingInfo, Groups>> kinds;
+  for (const FindingInfo& kind : finding_table) {
+    Groups affected =
+        where(groups, [&](const Agreement& group) { return finding_in(group, kind.kind) != nullptr; });
+    std::ranges::stable_sort(affected, std::greater(),
+                             [&](const Agreement* group) { return gravity(*group, kind.kind); });
+    if (!affected.empty()) kinds.emplace_back(kind, std::move(affected));
+  }
+  if (kinds.empty()) return "No findings.\n";
+  std::ranges::stable_partition(
+      kinds, [](const auto& entry) { return finding_in(*entry.second[0], entry.first.kind)->fatal(); });
+
+  std::string text;
+  for (const auto& [kind, affected] : kinds) {
+    const Groups shown = first_of_each_op(affected, rows_for_findings / kinds.size() - 1);
+    text += fmt::format("{}{} in {}: {}\n", kind.name, kind.fails ? "" : " (a note)",
+                        counted(count_cases(affected), "case"), kind.meaning);
+    Rows rows;
+    for (const Agreement* group : shown)
+      rows.push_back(
+          {group->result->name, group->targets, describe(*group->result, *finding_in(*group, kind.kind))});
+    text += columns(rows, "  ");
+  }
+  return text;
+}
+
+std::string render_errors(const std::vector<Agreement>& groups) {
+  Groups inexact = where(groups, [](const Agreement& group) {
+    return group.result->worst_normal && group.result->misrounded > 0;
+  });
+  if (inexact.empty()) return "";
+  std::ranges::stable_sort(inexact, std::greater(),
+                           [](const Agreement* group) { return group->result->worst_normal->error; });
+  Rows rows;
+  for (const Agreement* group : first_of_each_op(inexact, rows_for_errors)) {
+    const Result& result = *group->result;
+    const std::string findings = result.findings.empty() ? "" : fmt::format("  ({})", finding_names(result));
+    rows.push_back({result.name, group->targets, describe(result.worst_normal),
+                    describe(result, result.worst_normal->example) + findings});
+  }
+  return "\nLargest errors in ulp, subnormals aside\n" + columns(rows, "  ");
+}
+
+std::string render_totals(const std::vector<Agreement>& groups) {
+  const Groups measured =
+      where(groups, [](const Agreement& group) { return group.result->status != Status::skipped; });
+  const auto cases_where = [&](auto test) {
+    return count_cases(where(groups, [&](const Agreement& group) {
+      return group.result->status != Status::skipped && test(*group.result);
+    }));
+  };
+  std::map<std::string_view, std::set<std::string_view>> digests;
+  for (const Agreement* group : measured) digests[group->result->name].insert(group->result->digest);
+  const size_t cases = count_cases(measured);
+  const size_t sampled = cases_where([](const Result& result) { return !result.exhaustive; });
+  const size_t flawed = cases_where([](const Result& result) {
+    return result.misrounded > 0 || result.max_steps > 0 || !result.findings.empty();
+  });
+  std::string text = fmt::format(
+      "\n{}, {} exhaustive and {} not: {} correctly rounded throughout, {} with other bits on another "
+      "target.\n",
+      counted(cases, "case"), cases - sampled, sampled, cases - flawed,
+      std::ranges::count_if(digests, [](const auto& entry) { return entry.second.size() > 1; }));
+
+  std::map<std::pair<std::string, std::string>, size_t> skipped;
+  for (const auto& [result, targets] : groups) {
+    if (result->status == Status::skipped) ++skipped[{targets, result->reason}];
+  }
+  for (const auto& [key, count] : skipped)
+    text +=
+        printable(fmt::format("Skipped {} on {}: {}.", counted(count, "case"), key.first, key.second)) + '\n';
+  return text + "`lastbit show REPORT --table` lists every case, and `--filter CASE` shows one in full.\n";
+}
+
+}  // namespace
+
+std::string render_summary(const std::vector<Agreement>& groups) {
+  return render_findings(groups) + render_errors(groups) + render_totals(groups);
+}
+
+}  // namespace lastbit

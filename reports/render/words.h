@@ -1,0 +1,37 @@
+// How figures, values and examples read, in every renderer.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reports/report/report.h"
+
+namespace lastbit {
+
+// Control characters become '?', so that a user's text can neither start a line nor steer a terminal.
+std::string printable(std::string_view text);
+
+std::string with_commas(uint64_t number);
+// "1 input", "2,048 inputs".
+std::string counted(uint64_t count, std::string_view noun);
+
+std::string describe(Ulps error);
+// "-" if there is none.
+std::string describe(const std::optional<Worst>& worst);
+std::string describe(const Host& host);
+
+// "1.5 (0x3fc00000)".
+std::string with_bits(const Format& format, Bits bits);
+std::string describe_range(const Format& format, Bits first, Bits last);
+
+// "rsqrt(1e-40) = inf, not 1.0000027e+20".
+std::string describe(const Result& result, const Example& example);
+std::string describe(const Result& result, const FindingReport& finding);
+
+// "flush, position".
+std::string finding_names(const Result& result);
+
+// Left-aligned, two spaces apart, each row on a line after `indent`.
+std::string columns(const std::vector<std::vector<std::string>>& rows, std::string_view indent = "");
+
+}  // namespace lastbit

@@ -1,0 +1,47 @@
+#include "reports/report/case_filter.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "oracles/support/error.h"
+
+namespace lastbit {
+namespace {
+
+bool any_matches(const std::vector<std::string>& patterns, const std::string& name) {
+  return patterns.empty() ||
+         std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern, name); });
+}
+
+}  // namespace
+
+bool matches(const std::string& pattern, const std::string& name) {
+  return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
+bool CaseFilter::selects(const std::string& name, const std::string& target) const {
+  return any_matches(cases, name) && any_matches(targets, target);
+}
+
+void CaseFilter::check(const std::vector<std::pair<std::string, std::string>>& available) const {
+  const auto finds_any = [&](const CaseFilter& filter) {
+    return std::ranges::any_of(available,
+                               [&](const auto& pair) { return filter.selects(pair.first, pair.second); });
+  };
+  if (available.empty()) throw Error("there are no cases");
+  for (const std::string& pattern : cases) {
+    if (!finds_any({{pattern}, {}}))
+      throw Error("no case matches '{}'; cases are named like {}", pattern, available[0].first);
+  }
+  std::vector<std::string> known;
+  for (const auto& [name, target] : available) {
+    if (std::ranges::find(known, target) == known.end()) known.push_back(target);
+  }
+  for (const std::string& pattern : targets) {
+    if (!finds_any({{}, {pattern}})) throw unknown_name("target", pattern, known);
+  }
+  if (!finds_any(*this)) throw Error("none of these cases is built for this target");
+}
+
+}  // namespace lastbit

@@ -1,0 +1,23 @@
+// Selects results by glob patterns on their case and target.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace lastbit {
+
+// As in the shell, but * also matches "/". A name always matches itself.
+bool matches(const std::string& pattern, const std::string& name);
+
+struct CaseFilter {
+  // An empty list selects everything.
+  std::vector<std::string> cases;
+  std::vector<std::string> targets;
+
+  [[nodiscard]] bool selects(const std::string& name, const std::string& target) const;
+
+  // Throws if a pattern matches none of these pairs of case and target, or all of them together do not.
+  void check(const std::vector<std::pair<std::string, std::string>>& available) const;
+};
+
+}  // namespace lastbit

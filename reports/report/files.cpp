@@ -1,0 +1,99 @@
+#include "reports/report/files.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <random>
+
+#include "oracles/support/error.h"
+
+namespace lastbit {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t largest_file = size_t{1} << 30;
+
+struct Close {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, Close>;
+
+Error failure(std::string_view verb, const fs::path& path) {
+  return Error("cannot {} {}: {}", verb, path.string(), std::strerror(errno));
+}
+
+// A file beside the destination, removed unless it takes the destination's place. A device or a pipe, such
+// as /dev/null, is written directly: renaming would replace it.
+class Draft {
+ public:
+  explicit Draft(const fs::path& path) : name_(path) {
+    std::error_code unreadable;
+    const fs::file_status old = fs::status(path, unreadable);
+    if (path.filename().empty() || fs::is_directory(old))
+      throw Error("cannot write '{}': it does not name a file", path.string());
+    if (fs::exists(old) && access(path.c_str(), W_OK) != 0) throw failure("write", path);
+    if (fs::exists(old) && !fs::is_regular_file(old)) return;
+    if (unreadable && old.type() != fs::file_type::not_found)
+      throw Error("cannot write {}: {}", path.string(), unreadable.message());
+
+    destination_ = fs::exists(old) ? fs::canonical(path) : path;
+    const fs::path draft =
+        destination_.parent_path() / fmt::format(".lastbit-{:08x}.tmp", std::random_device()());
+    file_.reset(std::fopen(draft.c_str(), "wbx"));
+    if (!file_) throw failure("write", path);
+    draft_ = draft;
+    if (fs::exists(old)) fs::permissions(draft_, old.permissions(), unreadable);
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    if (!draft_.empty()) std::remove(draft_.c_str());
+  }
+
+  void commit(std::string_view contents) {
+    if (draft_.empty()) file_.reset(std::fopen(name_.c_str(), "wb"));
+    const bool written = file_ &&
+                         std::fwrite(contents.data(), 1, contents.size(), file_.get()) == contents.size() &&
+                         std::fflush(file_.get()) == 0;
+    if (!written || (!draft_.empty() && (fsync(fileno(file_.get())) != 0 ||
+                                         std::rename(draft_.c_str(), destination_.c_str()) != 0))) {
+      throw failure("write", name_);
+    }
+    draft_.clear();
+  }
+
+ private:
+  fs::path name_;
+  fs::path destination_;
+  fs::path draft_;
+  File file_;
+};
+
+}  // namespace
+
+std::string read_file(const fs::path& path) {
+  const File file(std::fopen(path.c_str(), "rb"));
+  if (!file) throw failure("read", path);
+  std::error_code no_size;
+  const uintmax_t stated_size = fs::file_size(path, no_size);
+  std::string contents;
+  std::array<char, 1 << 16> chunk{};
+  while (const size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
+    contents.append(chunk.data(), size);
+    if (contents.size() > largest_file || (!no_size && stated_size > largest_file))
+      throw Error("{} is larger than 1 GiB", path.string());
+  }
+  if (std::ferror(file.get()) != 0) throw failure("read", path);
+  return contents;
+}
+
+void check_writable(const fs::path& path) { const Draft draft(path); }
+
+void write_file(const fs::path& path, std::string_view contents) { Draft(path).commit(contents); }
+
+}  // namespace lastbit

@@ -1,0 +1,18 @@
+// Reads whole files, and replaces them atomically.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace lastbit {
+
+// Refuses more than 1 GiB.
+std::string read_file(const std::filesystem::path& path);
+
+// Throws what write_file would, as far as that can be known before the work is done.
+void check_writable(const std::filesystem::path& path);
+
+// The file has either its old contents or all of the new, whenever the program or the machine stops.
+void write_file(const std::filesystem::path& path, std::string_view contents);
+
+}  // namespace lastbit

@@ -1,0 +1,40 @@
+// The one JSON loader, for every kind of file.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "oracles/support/error.h"
+#include "reports/report/files.h"
+
+namespace lastbit {
+
+// Keys keep their order, for people who read the files.
+using Json = nlohmann::ordered_json;
+
+// Refuses duplicate keys and deep nesting. Comments and a byte-order mark are fine.
+Json parse_json(std::string_view text);
+
+// On one line. Bytes that are not UTF-8 become U+FFFD.
+std::string to_text(const Json& json);
+
+// The library's message, without its code.
+std::string_view explain(const Json::exception& error);
+
+// Parses the file and passes it to `read`. Every error names the file.
+template <class Reader>
+auto read_json_file(const std::filesystem::path& path, Reader read) {
+  const std::string text = read_file(path);
+  try {
+    return read(parse_json(text));
+  } catch (const Json::exception& error) {
+    throw Error("{}: {}", path.string(), explain(error));
+  } catch (const Error& error) {
+    throw Error("{}: {}", path.string(), error.what());
+  }
+}
+
+// The library would turn -1 or 1.5 into some count.
+uint64_t read_count(const Json& object, const char* key);
+
+}  // namespace lastbit

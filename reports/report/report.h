@@ -1,0 +1,121 @@
+// What a run measured, as it is stored. reports/schema/report.schema.json describes the file.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "oracles/inputs/input_set.h"
+#include "reports/report/json.h"
+#include "reports/tally/tally.h"
+
+namespace lastbit {
+
+struct Host {
+  std::string arch;
+  std::string cpu;
+  std::string os;
+  bool emulated = false;
+};
+
+// The binary that held a kernel.
+struct Build {
+  std::string hash;
+  std::string file;
+  std::string compiler;
+  std::string flags;
+  std::set<std::string> libraries;
+};
+
+// Of all kernels that shared a reference.
+struct Cost {
+  std::string op;
+  std::string format;
+  double cpu_seconds = 0;
+  double kernel_seconds = 0;
+  uint64_t mpfr_calls = 0;
+};
+
+// All that may differ between two runs with the same results.
+struct RunRecord {
+  std::string version;
+  std::string started;
+  double seconds = 0;
+  unsigned jobs = 0;
+  std::string oracle;
+  std::string judge_target;
+  std::string mpfr;
+  std::vector<Cost> costs{};
+};
+
+struct InputSetRecord {
+  InputSpec spec;
+  uint64_t size = 0;
+  std::string digest;
+};
+
+// `count` of the inputs from `first` to `last`, in the order of their bit patterns.
+struct CountedRange {
+  Bits first;
+  Bits last;
+  uint64_t count;
+};
+
+struct FindingReport {
+  Finding kind;
+  uint64_t count = 0;
+  std::vector<CountedRange> ranges{};
+  Example example{};
+  Bits body = 0;         // For `position`.
+  std::string reason{};  // For `crash` and `timeout`, whose example has no result.
+
+  [[nodiscard]] bool fatal() const { return kind == Finding::crash || kind == Finding::timeout; }
+};
+
+struct Worst {
+  Ulps error;
+  Example example;
+};
+
+enum class Status { complete, incomplete, skipped };
+
+struct Result {
+  std::string name;  // Of the case.
+  std::string target;
+  std::string op;
+  Signature formats;
+  Status status = Status::complete;
+  std::string reason{};  // If skipped. Nothing below is then set.
+
+  std::string build{};
+  uint32_t length_multiple = 1;
+  InputSetRecord input_set{};
+  uint64_t inputs = 0;
+  bool exhaustive = false;
+  uint64_t probed = 0;
+
+  // Empty if no result has a numeric error.
+  std::optional<Worst> worst{};
+  std::optional<Worst> worst_normal{};
+  uint64_t max_steps = 0;
+  uint64_t misrounded = 0;
+  Histogram histogram{};
+  std::vector<FindingReport> findings{};
+
+  std::string digest{};  // With all NaNs as one.
+  std::string digest_with_nan_bits{};
+  std::string detail{};  // Its key in Report::details.
+};
+
+struct Report {
+  Host host;
+  RunRecord run{};
+  std::map<std::string, Build> builds{};
+  std::vector<Result> results{};
+  // Bulky, shared by the results that agree, and unpacked only on demand: see detail.h.
+  std::map<std::string, Json> details{};
+};
+
+}  // namespace lastbit

@@ -1,0 +1,150 @@
+#include "reports/tally/tally.h"
+
+#include <cstring>
+
+#include "oracles/support/error.h"
+
+namespace lastbit {
+namespace {
+
+template <class Numbers>
+void add_each(Numbers& sums, const Numbers& terms) {
+  if constexpr (requires { sums.resize(0); }) sums.resize(std::max(sums.size(), terms.size()));
+  for (size_t i = 0; i < terms.size(); ++i) sums[i] += terms[i];
+}
+
+template <class Map>
+void merge_each(Map& map, const Map& other) {
+  for (const auto& [key, value] : other) merge_into(map, key, value);
+}
+
+template <class Self, class Archive>
+void each_field(Self& tally, Archive& archive) {
+  archive(tally.inputs);
+  archive(tally.histogram);
+  archive(tally.findings);
+  archive(tally.slices);
+  archive(tally.checksums.levels);
+  archive(tally.residues);
+  archive(tally.probed);
+  archive(tally.probe_findings);
+  archive(tally.peaks);
+}
+
+struct Packer {
+  std::vector<uint8_t> bytes;
+
+  void append(const void* data, size_t size) {
+    bytes.insert(bytes.end(), static_cast<const uint8_t*>(data), static_cast<const uint8_t*>(data) + size);
+  }
+  template <class Plain>
+  void operator()(const Plain& value) {
+    static_assert(std::is_trivially_copyable_v<Plain>);
+    append(&value, sizeof value);
+  }
+  template <class Plain>
+  void operator()(const std::vector<Plain>& values) {
+    (*this)(values.size());
+    append(values.data(), values.size() * sizeof(Plain));
+  }
+  template <class Key, class Value>
+  void operator()(const std::map<Key, Value>& map) {
+    (*this)(map.size());
+    for (const auto& [key, value] : map) (*this)(key), (*this)(value);
+  }
+};
+
+struct Unpacker {
+  std::span<const uint8_t> bytes;
+
+  const uint8_t* take(size_t count, size_t size) {
+    if (count > bytes.size() / size) throw Error("a worker sent a damaged tally");
+    return std::exchange(bytes, bytes.subspan(count * size)).data();
+  }
+  template <class Plain>
+  Plain next() {
+    Plain value;
+    std::memcpy(&value, take(1, sizeof value), sizeof value);
+    return value;
+  }
+  template <class Plain>
+  void operator()(Plain& value) {
+    value = next<Plain>();
+  }
+  template <class Plain>
+  void operator()(std::vector<Plain>& values) {
+    const auto count = next<size_t>();
+    const uint8_t* data = take(count, sizeof(Plain));
+    values.resize(count);
+    std::copy_n(data, count * sizeof(Plain), reinterpret_cast<uint8_t*>(values.data()));
+  }
+  template <class Key, class Value>
+  void operator()(std::map<Key, Value>& map) {
+    for (auto count = next<size_t>(); count > 0; --count) {
+      const auto key = next<Key>();
+      map.emplace_hint(map.end(), key, next<Value>());
+    }
+  }
+};
+
+}  // namespace
+
+void Peak::merge(const Peak& other) {
+  if (other.error > error || (other.error == error && other.example.precedes(example))) {
+    error = other.error;
+    example = other.example;
+  }
+  steps = std::max(steps, other.steps);
+}
+
+void Occurrences::merge(const Occurrences& other) {
+  count += other.count;
+  if (other.first.precedes(first)) {
+    first = other.first;
+    body = other.body;
+  }
+  last = std::max(last, other.last);
+}
+
+void Slice::merge(const Slice& other) {
+  residues += other.residues;
+  nan_bits += other.nan_bits;
+  misrounded += other.misrounded;
+  if (other.first_nan_ordinal < first_nan_ordinal) {
+    first_nan_ordinal = other.first_nan_ordinal;
+    first_nan = other.first_nan;
+  }
+}
+
+// All of f32 gets a slice for each binade.
+uint64_t blocks_per_slice(uint64_t set_size) {
+  const uint64_t inputs_per_round = uint64_t{block_size} * (set_size > (1 << 24) ? 512 : 64);
+  return (set_size + inputs_per_round - 1) / inputs_per_round;
+}
+
+void Tally::merge(const Tally& other) {
+  inputs += other.inputs;
+  add_each(histogram, other.histogram);
+  merge_each(findings, other.findings);
+  merge_each(slices, other.slices);
+  checksums.merge(other.checksums);
+  add_each(residues, other.residues);
+  probed += other.probed;
+  merge_each(probe_findings, other.probe_findings);
+  merge_each(peaks, other.peaks);
+}
+
+std::vector<uint8_t> pack(const Tally& tally) {
+  Packer packer;
+  each_field(tally, packer);
+  return std::move(packer.bytes);
+}
+
+Tally unpack_tally(std::span<const uint8_t> bytes) {
+  Tally tally;
+  Unpacker unpacker{bytes};
+  each_field(tally, unpacker);
+  return tally;
+}
+
+}  // namespace lastbit

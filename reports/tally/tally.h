@@ -1,0 +1,108 @@
+// What the judge has seen: integers, bits and witnesses only. Merging is associative and commutative, so
+// a result does not depend on how its work was divided.
+#pragma once
+
+#include <map>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "oracles/exact/ulps.h"
+#include "oracles/inputs/block.h"
+#include "oracles/support/digest.h"
+#include "reports/tally/checksums.h"
+#include "reports/tally/finding.h"
+#include "reports/tally/histogram.h"
+
+namespace lastbit {
+
+// One result, with its place in the array that the kernel was given.
+struct Example {
+  Bits input = 0;
+  Bits got = 0;
+  Bits want = 0;
+  uint32_t length = 0;
+  uint32_t index = 0;
+
+  // The lowest input first; then full blocks before probes.
+  [[nodiscard]] bool precedes(const Example& other) const {
+    return std::tie(input, other.length, index, got) < std::tie(other.input, length, other.index, other.got);
+  }
+  bool operator==(const Example&) const = default;
+};
+
+// Numeric errors are kept apart, so that a flushed subnormal does not hide the error everywhere else.
+// `subnormal` has the inputs that are subnormal or whose exact value is below the normal range.
+enum class Stratum : uint32_t { normal, subnormal, flushed };
+constexpr std::array<std::string_view, 3> stratum_names{"normal", "subnormal", "flushed"};
+
+template <class Kind>
+struct InBinade {
+  Kind kind;
+  uint32_t binade;  // Of the input.
+
+  auto operator<=>(const InBinade&) const = default;
+};
+
+struct Peak {
+  Ulps error;
+  Example example;     // The first that reaches `error`.
+  uint64_t steps = 0;  // The greatest distance from the correctly rounded result, which may be elsewhere.
+
+  void merge(const Peak& other);
+};
+
+struct Occurrences {
+  uint64_t count = 0;
+  Example first;
+  Bits body = 0;  // For `position`: what first.input gives in a full block.
+  Bits last = 0;
+
+  void merge(const Occurrences& other);
+};
+
+// A slice of the input set. Its digests are of residues: got - want, as bit patterns. A block that is all
+// correctly rounded adds nothing, and so costs nothing.
+struct Slice {
+  Digest residues{};  // With all NaNs as one.
+  Digest nan_bits{};
+  uint64_t misrounded = 0;
+  uint64_t first_nan_ordinal = UINT64_MAX;
+  Bits first_nan = 0;
+
+  void merge(const Slice& other);
+};
+
+uint64_t blocks_per_slice(uint64_t set_size);
+
+struct Tally {
+  // Of the sweep: the one fixed layout of full blocks.
+  uint64_t inputs = 0;
+  Histogram histogram{};
+  std::map<InBinade<Finding>, Occurrences> findings;
+  std::map<uint64_t, Slice> slices;
+  Checksums checksums;
+  std::vector<Bits> residues;  // Instead of checksums, for inputs of up to 16 bits. NaN bits are kept.
+
+  // Of the inputs that also went through the probes, each counted once.
+  uint64_t probed = 0;
+  std::map<InBinade<Finding>, Occurrences> probe_findings;
+
+  // Of both.
+  std::map<InBinade<Stratum>, Peak> peaks;
+
+  void merge(const Tally& other);
+};
+
+// Adds `value` to the map's entry, or makes it the first.
+template <class Key, class Value>
+void merge_into(std::map<Key, Value>& map, const Key& key, const Value& value) {
+  const auto [entry, inserted] = map.try_emplace(key, value);
+  if (!inserted) entry->second.merge(value);
+}
+
+// As bytes, between processes of one build.
+std::vector<uint8_t> pack(const Tally& tally);
+Tally unpack_tally(std::span<const uint8_t> bytes);
+
+}  // namespace lastbit
