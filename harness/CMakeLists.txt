@@ -7,4 +7,7 @@ target_link_libraries(lastbit_harness PUBLIC lastbit_reports Threads::Threads ${
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(lastbit ${commands})
 target_link_libraries(lastbit PRIVATE lastbit_harness CLI11::CLI11)
-set_target_properties(lastbit PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
+# One translation unit, since CLI11 takes long to compile; none of it is hot.
+target_compile_options(lastbit PRIVATE -O1)
+set_target_properties(lastbit PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+  RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")

@@ -1,0 +1,31 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE lastbit_harness Catch2::Catch2)
+target_compile_options(unit_tests PRIVATE -O1)
+# Longest first, to keep every core busy.
+foreach(tag fast-32 fast-16 fast-mixed judge models exact formats inputs reports)
+  add_test(NAME ${tag} COMMAND unit_tests "[${tag}]")
+  # Catch2 2 passes when a tag matches nothing.
+  set_tests_properties(${tag} PROPERTIES FAIL_REGULAR_EXPRESSION "No tests ran")
+endforeach()
+
+# What the command-line tests measure.
+add_library(test_functions SHARED kernels/functions.c)
+target_compile_options(test_functions PRIVATE -fno-math-errno)
+target_link_libraries(test_functions PRIVATE m)
+set_target_properties(test_functions PROPERTIES PREFIX "" SUFFIX .so)
+# No CPU has both of these, and no Apple one has SVE.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  lastbit_add_target(absent FEATURES fma4 avx512er)
+else()
+  lastbit_add_target(absent FEATURES sve)
+endif()
+lastbit_add_kernels(test_module SOURCES kernels/module.c TARGETS native absent LIBRARIES m)
+
+# The benchmark.
+add_executable(yardstick EXCLUDE_FROM_ALL bench/yardstick.cpp)
+target_compile_options(yardstick PRIVATE -O2 -march=native -fno-builtin)
+target_link_libraries(yardstick PRIVATE PkgConfig::mpfr)
+lastbit_add_kernels(bench_kernels SOURCES bench/kernels.cpp TARGETS native OPTIONS -I${PROJECT_SOURCE_DIR})

@@ -43,7 +43,7 @@ template <class Word>
 Extent subtract(const Word* HWY_RESTRICT got, const Word* HWY_RESTRICT want, Word* HWY_RESTRICT residue) {
   const Signed<Word> d;
   const size_t lanes = hn::Lanes(d);
-  // Most blocks are all correctly rounded, so nothing is stored before a difference shows.
+  // Many blocks are all correctly rounded, so nothing is stored before a difference shows.
   size_t i = 0;
   for (; i < block_size; i += 8 * lanes) {
     auto any = hn::Zero(d);
@@ -80,25 +80,80 @@ bool all_nan(const Format& format, const Word* got) {
   return hn::AllTrue(d, least > set_signed<Word>(format.infinity()));
 }
 
+// From steps outward to steps upward.
 template <class Word>
-double largest_difference(const Word* residue, const double* estimate) {
-  const Doubles d;
-  const auto difference = [&](size_t i) HWY_ATTR {
-    const hn::Rebind<std::make_signed_t<Word>, Doubles> narrow;
-    const auto steps = hn::BitCast(narrow, hn::LoadU(hn::Rebind<Word, Doubles>(), residue + i));
-    if constexpr (sizeof(Word) == 8) {
-      return hn::Abs(hn::ConvertTo(d, steps) - hn::Load(d, estimate + i));
-    } else {
-      return hn::Abs(hn::PromoteTo(d, steps) - hn::Load(d, estimate + i));
-    }
-  };
+void orient(const Format& format, const Word* residue, const Word* want, Word* HWY_RESTRICT steps) {
+  const auto sign_bit = set_signed<Word>(format.sign_bit());
+  for (size_t i = 0; i < block_size; i += hn::Lanes(Signed<Word>())) {
+    const auto outward = load_signed(residue + i);
+    store_signed(hn::IfThenElse(hn::TestBit(load_signed(want + i), sign_bit), hn::Neg(outward), outward),
+                 steps + i);
+  }
+}
+
+template <class Size>
+HWY_INLINE double largest_of(Size size_at) {
+  const Floats d;
   const size_t lanes = hn::Lanes(d);
   auto largest = hn::Zero(d);
   for (size_t i = 0; i < block_size; i += 4 * lanes) {
-    largest = hn::Max(largest, hn::Max(hn::Max(difference(i), difference(i + lanes)),
-                                       hn::Max(difference(i + 2 * lanes), difference(i + 3 * lanes))));
+    largest = hn::Max(largest, hn::Max(hn::Max(size_at(i), size_at(i + lanes)),
+                                       hn::Max(size_at(i + 2 * lanes), size_at(i + 3 * lanes))));
   }
-  return hn::GetLane(hn::MaxOfLanes(d, largest));
+  // Each size is rounded twice.
+  return hn::GetLane(hn::MaxOfLanes(d, largest)) * (1 + 0x1.01p-23);
+}
+
+template <class Word>
+double bound_by_steps(const Word* residue, const ReferenceBlock<Word>& reference) {
+  if constexpr (sizeof(Word) == 8) {
+    return std::numeric_limits<double>::infinity();
+  } else {
+    const Floats d;
+    return reference.estimate_error + largest_of([&](size_t i) HWY_ATTR {
+             return hn::Abs(hn::NegMulAdd(hn::Load(d, &reference.estimate[i]), hn::Set(d, estimate_unit),
+                                          hn::ConvertTo(d, load_signed(residue + i))));
+           });
+  }
+}
+
+// In floats, scaled by 2^-64 so that nearly any error fits. One that does not comes out infinite.
+template <class Word>
+double bound_by_values(const Format& format, const Word* results, const ReferenceBlock<Word>& reference) {
+  if constexpr (sizeof(Word) == 8) {
+    return std::numeric_limits<double>::infinity();
+  } else {
+    const Floats d;
+    const auto word = [](uint64_t bits) HWY_ATTR { return set_signed<Word>(bits); };
+    const auto one = word(1);
+    const auto magnitude = word(format.sign_bit() - 1);
+    const auto infinity = word(format.infinity());
+    const int fraction_bits = format.fraction_bits();
+    const int to_sign_bit = 32 - format.width;
+    const auto surely_above = hn::Set(d, static_cast<float>(2 * reference.estimate_error / estimate_unit));
+    const double largest = largest_of([&](size_t i) HWY_ATTR {
+      const auto got = load_signed(results + i);
+      const auto want = load_signed(&reference.want[i]);
+      const auto estimate = hn::Load(d, &reference.estimate[i]);
+      // In doubt a power of two takes the smaller ulp, which overstates the error.
+      const auto inward =
+          hn::VecFromMask(Signed<Word>(), hn::RebindMask(Signed<Word>(), estimate <= surely_above));
+      const auto field = hn::Max(hn::ShiftRightSame((want & magnitude) + inward, fraction_bits), one);
+      const auto answer =
+          hn::ConvertTo(d, (want & magnitude) - hn::ShiftLeftSame(field - one, fraction_bits));
+      const auto got_field = hn::Max(hn::ShiftRightSame(got & magnitude, fraction_bits), one);
+      const auto significand =
+          hn::ConvertTo(d, (got & magnitude) - hn::ShiftLeftSame(got_field - one, fraction_bits));
+      const auto scale = hn::Min(hn::Max(got_field - field + word(127 - 64), one), word(254));
+      const auto result = hn::CopySignToAbs(significand * hn::BitCast(d, hn::ShiftLeft<23>(scale)),
+                                            hn::BitCast(d, hn::ShiftLeftSame(got ^ want, to_sign_bit)));
+      const auto error = hn::NegMulAdd(estimate, hn::Set(d, 0x1p-64 * estimate_unit),
+                                       hn::NegMulAdd(answer, hn::Set(d, 0x1p-64F), result));
+      return hn::IfThenZeroElse(hn::RebindMask(d, (got & magnitude) > infinity - one), hn::Abs(error));
+    });
+    // An estimate in the larger ulp counts double in the smaller, and is at most three errors from zero.
+    return largest * 0x1p64 + 5 * reference.estimate_error;
+  }
 }
 
 template <class Word, class Test>

@@ -13,8 +13,7 @@ Digest digest_block(const Word* words, uint64_t block) {
 }  // namespace
 
 template <class Word>
-void Fingerprinter<Word>::add(const Outputs<Word>& outputs, const Word* want, const BlockPrint<Word>& print,
-                              Tally& tally) {
+void Fingerprinter<Word>::add(const Outputs<Word>& outputs, const BlockPrint<Word>& print, Tally& tally) {
   const uint64_t block = outputs.inputs->index;
   const uint64_t first_ordinal = block * block_size;
   Slice slice{.misrounded = print.misrounded};
@@ -28,19 +27,20 @@ void Fingerprinter<Word>::add(const Outputs<Word>& outputs, const Word* want, co
   }
   merge_into(tally.slices, block / blocks_per_slice_, slice);
 
-  if (formats_.in->width <= 16) {
-    tally.residues.resize(set_size_);
-    for (uint32_t lane = 0; lane < outputs.inputs->count; ++lane) {
-      tally.residues[first_ordinal + lane] = Bits{outputs.got[lane]} - Bits{want[lane]};
-    }
-  } else if (print.residue != nullptr) {
-    if constexpr (sizeof(Word) == 8) {
-      for (uint32_t lane = 0; lane < block_size; ++lane)
-        folded_[lane] = Checksums::fold(static_cast<int64_t>(print.residue[lane]));
-    }
-    tally.checksums.add_block(
-        set_size_, block,
-        sizeof(Word) == 8 ? folded_.data() : reinterpret_cast<const int32_t*>(print.residue));
+  if (print.residue == nullptr || keeps_outputs()) return;
+  if constexpr (sizeof(Word) == 8) {
+    for (uint32_t lane = 0; lane < block_size; ++lane)
+      folded_[lane] = Checksums::fold(static_cast<int64_t>(print.residue[lane]));
+  }
+  tally.checksums.add_block(
+      set_size_, block, sizeof(Word) == 8 ? folded_.data() : reinterpret_cast<const int32_t*>(print.residue));
+}
+
+template <class Word>
+void Fingerprinter<Word>::keep(const Outputs<Word>& outputs, const Word* want, Tally& tally) const {
+  tally.residues.resize(set_size_);
+  for (uint32_t lane = 0; lane < outputs.inputs->count; ++lane) {
+    tally.residues[outputs.inputs->index * block_size + lane] = Bits{outputs.got[lane]} - Bits{want[lane]};
   }
 }
 

@@ -18,7 +18,11 @@ class Fingerprinter {
   Fingerprinter(Signature formats, uint64_t set_size)
       : formats_(formats), set_size_(set_size), blocks_per_slice_(blocks_per_slice(set_size)) {}
 
-  void add(const Outputs<Word>& outputs, const Word* want, const BlockPrint<Word>& print, Tally& tally);
+  void add(const Outputs<Word>& outputs, const BlockPrint<Word>& print, Tally& tally);
+
+  // Small input sets have their outputs stored whole, and no checksums.
+  [[nodiscard]] bool keeps_outputs() const { return formats_.in->width <= 16; }
+  void keep(const Outputs<Word>& outputs, const Word* want, Tally& tally) const;
 
  private:
   Lanes<int32_t> folded_{};

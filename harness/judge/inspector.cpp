@@ -26,6 +26,7 @@ Span Inspector<Word>::span_from(const InputBlock& inputs, uint32_t begin) const 
 template <class Word>
 typename Inspector<Word>::Summary Inspector<Word>::inspect(const Outputs<Word>& outputs, Tally& tally,
                                                            const OnFindings& on_findings) {
+  reference_.add_answers();
   const InputBlock& inputs = *outputs.inputs;
   const Word* want = reference_.block().want.data();
   Summary summary;
@@ -56,7 +57,7 @@ void Inspector<Word>::inspect_span(const Outputs<Word>& outputs, const Span& spa
                    std::max(summary.steps.most, survey.steps.most)};
 
   uint32_t marks = survey.marks;
-  const bool far_past_overflow = reference.uniform && reference.uniform->kind == Uniform::Kind::infinite;
+  const bool far_past_overflow = reference.outline && reference.outline->kind == Outline::Kind::infinite;
   if (far_past_overflow) marks &= ~mark::one_step_from_infinity;
   bool measured = (marks & mark::open_questions) != 0;
   if (measured) {
@@ -77,17 +78,24 @@ void Inspector<Word>::inspect_span(const Outputs<Word>& outputs, const Span& spa
     if (peak != nullptr) peak->steps = std::max(peak->steps, steps);
 
     const Bar bar = bar_for(peak, (*outputs.inputs)[span.begin]);
-    if (bar && sizeof(Word) == 4 && reference.uniform &&
-        values_within(*formats_.out, *reference.uniform, survey.ordinals, floor_of(bar)) &&
-        (survey.marks & mark::one_step_from_infinity) == 0) {
-      continue;
-    }
+    if (bar && !measured && under_bar(outputs, survey, floor_of(bar))) continue;
     if (!std::exchange(measured, true)) peaks_.measure(outputs, span);
     if (std::optional<Peak> higher = peaks_.find(outputs, span, lanes_.marks.data(), mask, bar)) {
       higher->steps = steps;
       merge_into(tally.peaks, key, *higher);
     }
   }
+}
+
+// Spares a badly wrong kernel the exact measure, in all but the blocks that may set a record.
+template <class Word>
+bool Inspector<Word>::under_bar(const Outputs<Word>& outputs, const Survey& survey, double bar) {
+  const std::optional<Outline>& outline = reference_.block().outline;
+  if (sizeof(Word) == 8 || !outline) return false;
+  if (values_within(*formats_.out, *outline, survey.ordinals, bar)) return true;
+  if (!formats_.out->is_finite(outline->most)) return false;
+  reference_.add_estimates();
+  return passes_.bound_by_values(*formats_.out, outputs.got, reference_.block()) <= bar;
 }
 
 // Returns the marks of any lane.

@@ -31,6 +31,7 @@ class Inspector {
   [[nodiscard]] Span span_from(const InputBlock& inputs, uint32_t begin) const;
   void inspect_span(const Outputs<Word>& outputs, const Span& span, Tally& tally,
                     const OnFindings& on_findings, Summary& summary);
+  bool under_bar(const Outputs<Word>& outputs, const Survey& survey, double bar);
   uint32_t answer_open_questions(const Outputs<Word>& outputs, const Span& span, Summary& summary);
 
   Findings<Word> lanes_;

@@ -15,6 +15,10 @@ template <class Word>
 void Judge<Word>::sweep(const Outputs<Word>& outputs, Tally& tally) {
   tally.inputs += outputs.inputs->count;
   if (!sweep_near_answers(outputs, tally)) sweep_any(outputs, tally);
+  if (fingerprinter_.keeps_outputs()) {
+    reference_.add_answers();
+    fingerprinter_.keep(outputs, reference_.block().want.data(), tally);
+  }
 }
 
 // Only the edges within the extent need a pass.
@@ -34,61 +38,65 @@ Histogram Judge<Word>::bin(const Word* steps, Extent extent) const {
 
 // Cheapest proof first.
 template <class Word>
-bool Judge<Word>::under_bar(const Uniform& block, Extent steps, double bar) {
+bool Judge<Word>::under_bar(const Word* got, Extent steps, double bar) {
+  const Outline& block = *reference_.block().outline;
   const bool by_steps = steps_bound_errors(block, steps);
   if (by_steps && steps_within(block, steps, bar)) return true;
-  if (sizeof(Word) == 8) return false;
+  if (sizeof(Word) == 8 || (steps.least == 0 && steps.most == 0)) return false;
   const Extent ordinals{static_cast<int64_t>(block.least) + steps.least,
                         static_cast<int64_t>(block.most) + steps.most};
   if (block.least == block.most && values_within(*formats_.out, block, ordinals, bar)) return true;
-  if (by_steps && (steps.least != 0 || steps.most != 0)) {
-    reference_.add_estimates();
-    const ReferenceBlock<Word>& reference = reference_.block();
-    const double largest =
-        passes_.largest_difference(inspector_.lanes().residue.data(), reference.estimate.data());
-    if ((largest + std::max(-reference.estimate_low, reference.estimate_high)) * (1 + 0x1p-50) <= bar)
-      return true;
-  }
-  return values_within(*formats_.out, block, ordinals, bar);
+  reference_.add_estimates();
+  if (by_steps && passes_.bound_by_steps(inspector_.lanes().residue.data(), reference_.block()) <= bar)
+    return true;
+  return passes_.bound_by_values(*formats_.out, got, reference_.block()) <= bar;
 }
 
 // The usual block: no finding and no record. It gives up before it has changed the tally.
 template <class Word>
 bool Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally) {
   const ReferenceBlock<Word>& reference = reference_.block();
-  if (!reference.uniform) return false;
-  const Uniform& block = *reference.uniform;
-  if (block.kind == Uniform::Kind::nan) {
+  if (!reference.outline) return false;
+  const Outline& block = *reference.outline;
+  if (block.kind == Outline::Kind::nan) {
     if (!passes_.all_nan(*formats_.out, outputs.got)) return false;
-    fingerprinter_.add(outputs, reference.want.data(), {.nan_bits = outputs.got}, tally);
+    fingerprinter_.add(outputs, {.nan_bits = outputs.got}, tally);
     return true;
   }
 
   Word* residue = inspector_.lanes().residue.data();
-  const Extent steps = passes_.subtract(outputs.got, reference.want.data(), residue);
+  Extent steps{0, 0};
+  if (!reference_.surely_matches(outputs.got)) {
+    reference_.add_answers();
+    steps = passes_.subtract(outputs.got, reference.want.data(), residue);
+  }
   const bool all_right = steps.least == 0 && steps.most == 0;
   const Bits first = outputs.inputs->first;
   const bool subnormal_inputs = formats_.in->is_subnormal(first);
   if (!all_right && (subnormal_inputs || !stays_ordinary(*formats_.out, block, steps))) return false;
 
   const Stratum stratum =
-      subnormal_inputs || block.kind == Uniform::Kind::below_normal ? Stratum::subnormal : Stratum::normal;
+      subnormal_inputs || block.kind == Outline::Kind::below_normal ? Stratum::subnormal : Stratum::normal;
   const auto known = tally.peaks.find({stratum, formats_.in->binade(first)});
   if (known == tally.peaks.end()) return false;
   Peak& peak = known->second;
-  if (!under_bar(block, steps, floor_of(bar_for(&peak, first)))) return false;
-  peak.steps = std::max(peak.steps, static_cast<uint64_t>(std::max(-steps.least, steps.most)));
+  if (const Bar bar = bar_for(&peak, first); bar != latest_bar_.first) latest_bar_ = {bar, floor_of(bar)};
+  if (!under_bar(outputs.got, steps, latest_bar_.second)) return false;
+  const int64_t farthest = std::max(-steps.least, steps.most);
+  peak.steps = std::max(peak.steps, static_cast<uint64_t>(farthest));
 
   if (all_right) {
     tally.histogram[exact_bin] += block_size;
-    fingerprinter_.add(outputs, reference.want.data(), {}, tally);
+    fingerprinter_.add(outputs, {}, tally);
     return true;
   }
-  Histogram histogram = bin(residue, steps);
+  const bool mixed = block.kind == Outline::Kind::mixed;
+  Word* oriented = inspector_.lanes().steps.data();
+  if (mixed) passes_.orient(*formats_.out, residue, reference.want.data(), oriented);
+  Histogram histogram = mixed ? bin(oriented, {-farthest, farthest}) : bin(residue, steps);
   if (block.sign != 0) std::ranges::reverse(histogram);
   for (size_t i = 0; i < histogram.size(); ++i) tally.histogram[i] += histogram[i];
-  fingerprinter_.add(outputs, reference.want.data(),
-                     {static_cast<uint32_t>(block_size - histogram[exact_bin]), residue}, tally);
+  fingerprinter_.add(outputs, {static_cast<uint32_t>(block_size - histogram[exact_bin]), residue}, tally);
   return true;
 }
 
@@ -114,7 +122,7 @@ void Judge<Word>::sweep_any(const Outputs<Word>& outputs, Tally& tally) {
   const uint32_t differing = passes_.count_nonzero(lanes.residue.data());
   const bool gave_nan =
       (summary.marks & mark::gave_nan) != 0 && passes_.count_nonzero(lanes.nan_bits.data()) > 0;
-  fingerprinter_.add(outputs, want,
+  fingerprinter_.add(outputs,
                      {differing - summary.second_answers, differing > 0 ? lanes.residue.data() : nullptr,
                       gave_nan ? lanes.nan_bits.data() : nullptr},
                      tally);
@@ -125,6 +133,7 @@ void Judge<Word>::probe(std::span<const Outputs<Word>> layouts, Tally& tally) {
   const Outputs<Word>& body = layouts.front();
   const InputBlock& inputs = *body.inputs;
   tally.probed += inputs.count;
+  reference_.add_answers();
 
   std::array<uint32_t, block_size> counted{};
   const auto count = [&](const Outputs<Word>& layout, uint32_t lane, Finding finding) {

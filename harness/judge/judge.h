@@ -30,7 +30,7 @@ class Judge {
 
  private:
   bool sweep_near_answers(const Outputs<Word>& outputs, Tally& tally);
-  bool under_bar(const Uniform& block, Extent steps, double bar);
+  bool under_bar(const Word* got, Extent steps, double bar);
   void sweep_any(const Outputs<Word>& outputs, Tally& tally);
   Histogram bin(const Word* steps, Extent extent) const;
 
@@ -38,6 +38,7 @@ class Judge {
   Inspector<Word> inspector_;
   Fingerprinter<Word> fingerprinter_;
   Signature formats_;
+  std::pair<Bar, double> latest_bar_{Bar(), floor_of(Bar())};
   Passes<Word> passes_ = passes<Word>();
 };
 

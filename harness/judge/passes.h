@@ -81,7 +81,10 @@ struct Passes {
   // For whole blocks.
   Extent (*subtract)(const Word* got, const Word* want, Word* residue);
   bool (*all_nan)(const Format&, const Word* got);
-  double (*largest_difference)(const Word* residue, const double* estimate);
+  void (*orient)(const Format&, const Word* residue, const Word* want, Word* steps);
+  // Bounds on the numeric errors, from estimates. The first needs steps that are no longer than an ulp.
+  double (*bound_by_steps)(const Word* residue, const ReferenceBlock<Word>&);
+  double (*bound_by_values)(const Format&, const Word* got, const ReferenceBlock<Word>&);
   uint32_t (*count_at_least)(const Word* signed_words, int32_t threshold);
   uint32_t (*count_nonzero)(const Word* words);
 

@@ -16,7 +16,8 @@ bool at_most(double a, double b, double offset, double bar) {
 
 }  // namespace
 
-bool values_within(const Format& format, const Uniform& block, Extent ordinals, double bar) {
+bool values_within(const Format& format, const Outline& block, Extent ordinals, double bar) {
+  if (block.kind == Outline::Kind::mixed) return false;
   const auto in_ulps = [&](int64_t ordinal) {
     const auto bits = static_cast<Bits>(std::abs(ordinal));
     const double size = std::ldexp(static_cast<double>(format.significand(bits)),

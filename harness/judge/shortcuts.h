@@ -1,4 +1,4 @@
-// Proofs from a uniform block's extremes that none of its errors exceeds a bar.
+// Proofs from a block's outline that none of its errors exceeds a bar.
 #pragma once
 
 #include "harness/judge/passes.h"
@@ -7,24 +7,24 @@ namespace lastbit {
 
 // Whether a result that is this many steps from its answer is finite, has its sign, and is not a flushed
 // zero.
-inline bool stays_ordinary(const Format& format, const Uniform& block, Extent steps) {
+inline bool stays_ordinary(const Format& format, const Outline& block, Extent steps) {
   return format.is_finite(block.most) &&
          (steps.least >= 0 || steps.least > -static_cast<int64_t>(block.least)) &&
          steps.most <= static_cast<int64_t>(format.max_finite()) - static_cast<int64_t>(block.most);
 }
 
 // Whether no step is longer than an ulp. Shorter ones, in the binade below, only make the error smaller.
-inline bool steps_bound_errors(const Uniform& block, Extent steps) {
+inline bool steps_bound_errors(const Outline& block, Extent steps) {
   return steps.most <= 0 || steps.most <= static_cast<int64_t>(block.top) - static_cast<int64_t>(block.most);
 }
 
 // For results near their answers.
-inline bool steps_within(const Uniform& block, Extent steps, double bar) {
+inline bool steps_within(const Outline& block, Extent steps, double bar) {
   return (static_cast<double>(steps.most) - bar) - block.low <= 0 &&
          (static_cast<double>(-steps.least) - bar) + block.high <= 0;
 }
 
 // For results anywhere, if they vary little: see Survey::ordinals. Outputs have at most 32 bits.
-bool values_within(const Format& format, const Uniform& block, Extent ordinals, double bar);
+bool values_within(const Format& format, const Outline& block, Extent ordinals, double bar);
 
 }  // namespace lastbit

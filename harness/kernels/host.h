@@ -1,4 +1,4 @@
-// What this machine is and can run. All that differs between platforms outside POSIX is in here.
+// What this machine is and can run.
 #pragma once
 
 #include <filesystem>

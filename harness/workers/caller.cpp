@@ -53,9 +53,9 @@ const Word* Caller<Word>::call_block(const Kernel& kernel, const InputBlock& inp
 
   heartbeat_.length = block_size;
   heartbeat_.around([&] {
-    const auto start = std::chrono::steady_clock::now();
+    const uint64_t start = ticks();
     kernel.call(in_.data(), out_.data(), block_size);
-    kernel_time_ += std::chrono::steady_clock::now() - start;
+    kernel_ticks_ += ticks() - start;
   });
   if (formats_.out->bytes() == sizeof(Word)) return reinterpret_cast<const Word*>(out_.data());
   passes_.widen(reinterpret_cast<const uint16_t*>(out_.data()), widened_.data());

@@ -1,9 +1,6 @@
 // Feeds a kernel from buffers of its own, apart from the judge's memory.
 #pragma once
 
-#include <chrono>
-#include <span>
-
 #include "harness/judge/passes.h"
 #include "harness/kernels/kernel.h"
 #include "harness/workers/heartbeat.h"
@@ -40,7 +37,7 @@ class Caller {
   void call_in_parts(const Kernel& kernel, const InputBlock& inputs, uint32_t length, Word* results);
 
   // Of call_block alone.
-  [[nodiscard]] std::chrono::duration<double> kernel_time() const { return kernel_time_; }
+  [[nodiscard]] uint64_t kernel_ticks() const { return kernel_ticks_; }
 
  private:
   void put_inputs(const InputBlock& inputs, uint32_t first_lane, uint32_t length);
@@ -51,7 +48,7 @@ class Caller {
   Signature formats_;
   Heartbeat& heartbeat_;
   Passes<Word> passes_ = passes<Word>();
-  std::chrono::steady_clock::duration kernel_time_{};
+  uint64_t kernel_ticks_ = 0;
 };
 
 }  // namespace lastbit

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "harness/kernels/fp_state.h"
+#include "harness/kernels/registers.h"
 
 namespace lastbit {
 

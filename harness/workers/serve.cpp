@@ -44,7 +44,7 @@ class Server {
 
   Measurement measure(const Measure& request) {
     const std::clock_t cpu_start = std::clock();
-    const auto start = std::chrono::steady_clock::now();
+    const uint64_t start = ticks();
     std::vector<Contestant> contestants;
     heartbeat_.length = 0;
     for (const KernelRef& kernel : request.kernels)
@@ -54,16 +54,15 @@ class Server {
       runner_ = make_unit_runner(request.subject, heartbeat_);
       subject_ = request.subject;
     }
-    Measurement measurement = runner_->run(request.unit, contestants);
+    const UnitCost cost = runner_->run(request.unit, contestants);
+    Measurement measurement{.tallies = {}, .mpfr_calls = cost.mpfr_calls};
     for (const Contestant& contestant : contestants)
       measurement.tallies.push_back(nlohmann::json::binary(pack(contestant.tally)));
 
-    // Calls are timed by the wall clock, which is cheap to read but runs on while the worker waits for a
-    // core.
+    // Ticks are cheap to read, but run on while the worker waits for a core; so they only give the share.
     measurement.cpu_seconds = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
-    measurement.kernel_seconds *=
-        std::min(1.0, measurement.cpu_seconds /
-                          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    measurement.kernel_seconds = measurement.cpu_seconds * static_cast<double>(cost.kernel_ticks) /
+                                 static_cast<double>(std::max<uint64_t>(ticks() - start, 1));
     return measurement;
   }
 

@@ -33,9 +33,9 @@ class UnitRunnerOf final : public UnitRunner {
         caller_(subject.exact().formats(), heartbeat),
         heartbeat_(heartbeat) {}
 
-  Measurement run(const Unit& unit, std::span<Contestant> contestants) override {
+  UnitCost run(const Unit& unit, std::span<Contestant> contestants) override {
     const uint64_t settled = judge_.settled();
-    const auto kernel_time = caller_.kernel_time();
+    const uint64_t kernel_ticks = caller_.kernel_ticks();
     if (!unit.sweep && !probe_inputs_) probe_inputs_.emplace(subject_.probe_inputs(), subject_.exact());
     const InputSet& inputs = unit.sweep ? inputs_ : *probe_inputs_;
 
@@ -52,9 +52,7 @@ class UnitRunnerOf final : public UnitRunner {
         if (visit < contestants[i].visits) run_block(unit, block, contestants[i]);
       }
     }
-    return {.tallies = {},
-            .kernel_seconds = (caller_.kernel_time() - kernel_time).count(),
-            .mpfr_calls = judge_.settled() - settled};
+    return {caller_.kernel_ticks() - kernel_ticks, judge_.settled() - settled};
   }
 
  private:

@@ -16,13 +16,17 @@ struct Contestant {
   Tally tally{};
 };
 
+struct UnitCost {
+  uint64_t kernel_ticks;
+  uint64_t mpfr_calls;
+};
+
 // One for each subject. It keeps models and input sets from one unit to the next.
 class UnitRunner {
  public:
   virtual ~UnitRunner() = default;
 
-  // Returns the costs; the tallies are the contestants'.
-  virtual Measurement run(const Unit& unit, std::span<Contestant> contestants) = 0;
+  virtual UnitCost run(const Unit& unit, std::span<Contestant> contestants) = 0;
 };
 
 std::unique_ptr<UnitRunner> make_unit_runner(const Subject& subject, Heartbeat& heartbeat);

@@ -59,6 +59,9 @@ class Model {
   // For at most a block of consecutive grid points.
   virtual void enclose(uint32_t first, uint32_t count, Enclosures out) = 0;
 
+  // Whether each lead is within +-high of its value, with no more to it.
+  [[nodiscard]] virtual bool gives_plain_values() const { return true; }
+
   // The polynomial that covers this point, if the model is made of such.
   virtual const Piece* piece_at(uint32_t /*index*/) { return nullptr; }
 };

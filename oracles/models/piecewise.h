@@ -15,6 +15,7 @@ class Piecewise final : public Model {
       : expr_(std::move(expr)), grid_(grid), out_(out) {}
 
   void enclose(uint32_t first, uint32_t count, Enclosures out) override;
+  [[nodiscard]] bool gives_plain_values() const override { return false; }
   const Piece* piece_at(uint32_t index) override;
 
  private:

@@ -104,6 +104,8 @@ class VanishingGamma final : public Model {
  public:
   explicit VanishingGamma(uint32_t period) : period_(period) {}
 
+  [[nodiscard]] bool gives_plain_values() const override { return false; }
+
   void enclose(uint32_t first, uint32_t count, Enclosures out) override {
     for (uint32_t i = 0; i < count; ++i) {
       const bool negative = ((first + i) & period_) == 0;

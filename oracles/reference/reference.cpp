@@ -40,63 +40,55 @@ Model& Reference<Word>::model_of(uint32_t binade) {
 
 template <class Word>
 void Reference<Word>::load(const InputBlock& inputs) {
-  if (use_models_ && load_track(inputs)) return;
-  block_.uniform.reset();
-  block_.detail = ReferenceBlock<Word>::Detail::bounds;
-  if (use_models_) return load_enclosures(inputs);
-  for (uint32_t lane = 0; lane < inputs.count; ++lane) settle(inputs, lane);
-}
-
-template <class Word>
-bool Reference<Word>::load_track(const InputBlock& inputs) {
-  const auto [in, out] = exact_.formats();
-  const auto first = static_cast<uint32_t>(in->fraction(inputs.first));
-  if (inputs.listed != nullptr || inputs.count < block_size || first + block_size > in->min_normal())
-    return false;
-
-  static const Piece not_a_number{.constant = std::numeric_limits<double>::quiet_NaN()};
-  const Piece* piece = &not_a_number;
-  if (!in->is_nan(inputs.first)) {
-    piece = in->is_finite(inputs.first) ? model_of(in->binade(inputs.first)).piece_at(first) : nullptr;
-    if (piece == nullptr || first + block_size > piece->end()) return false;
-  }
-  const std::optional<Track> track = make_track(*piece, grid_, first, *out);
-  if (!track) return false;
-
-  track_ = *track;
-  block_.uniform = track_.uniform;
-  block_.estimate_low = track_.error_low;
-  block_.estimate_high = track_.error_high;
-  if (track_.flat) {
-    rounding_.follow_line(track_, block_.want.data());
-    block_.detail = ReferenceBlock<Word>::Detail::answers;
-    return true;
+  inputs_ = inputs;
+  has_track_ = has_answers_ = has_estimates_ = has_bounds_ = false;
+  block_.outline.reset();
+  if (!use_models_) {
+    for (uint32_t lane = 0; lane < inputs.count; ++lane) settle(lane);
+    has_answers_ = has_bounds_ = true;
+    return;
   }
 
-  const double largest = rounding_.follow_curve(track_, block_.want.data(), block_.estimate.data());
-  block_.detail = ReferenceBlock<Word>::Detail::estimates;
-  const double error = std::max(-track_.error_low, track_.error_high);
-  const double margin = error == 0 ? 0 : error + 0x1p-52;
-  block_.uniform->high = std::min(largest + margin, 0.5);
-  block_.uniform->low = -block_.uniform->high;
-  if (error == 0 || largest < 0.5 - margin) return true;
-
-  doubts_.clear();
-  rounding_.find_near_ties(block_.estimate.data(), 0.5 - margin, doubts_);
-  for (const uint32_t lane : doubts_) {
-    const Word guess = block_.want[lane];
-    settle(inputs, lane);
-    block_.estimate[lane] +=
-        static_cast<double>(static_cast<std::make_signed_t<Word>>(guess - block_.want[lane]));
-  }
-  return true;
-}
-
-template <class Word>
-void Reference<Word>::load_enclosures(const InputBlock& inputs) {
   const Format& in = *exact_.formats().in;
-  for (uint32_t lane = 0, length = 1; lane < inputs.count; lane += length, length = 1) {
-    const Bits input = inputs[lane];
+  const bool one_run = inputs.listed == nullptr && inputs.count == block_size &&
+                       in.fraction(inputs.first) + block_size <= in.min_normal();
+  has_track_ = one_run && find_track();
+  if (has_track_) {
+    block_.outline = track_.outline;
+    if (!track_.flat) follow_curve();
+    return;
+  }
+  enclose();
+  if (one_run && sizeof(Word) == 4 && in.is_finite(inputs.first) && model_->gives_plain_values())
+    round_values();
+  if (!block_.outline) add_bounds();
+}
+
+template <class Word>
+bool Reference<Word>::find_track() {
+  const auto [in, out] = exact_.formats();
+  const auto first = static_cast<uint32_t>(in->fraction(inputs_.first));
+  static const Piece not_a_number{.count = UINT32_MAX, .constant = std::numeric_limits<double>::quiet_NaN()};
+  const Piece* piece = in->is_nan(inputs_.first) ? &not_a_number : nullptr;
+  if (in->is_finite(inputs_.first)) piece = model_of(in->binade(inputs_.first)).piece_at(first);
+  return piece != nullptr && first + block_size <= piece->end() &&
+         make_track(*piece, grid_, first, *out, track_);
+}
+
+template <class Word>
+void Reference<Word>::follow_curve() {
+  doubts_.clear();
+  const double largest = rounding_.follow_curve(track_, block_, doubts_);
+  block_.outline->low = std::max(block_.outline->low, -largest);
+  block_.outline->high = std::min(block_.outline->high, largest);
+  settle_near_ties();
+}
+
+template <class Word>
+void Reference<Word>::enclose() {
+  const Format& in = *exact_.formats().in;
+  for (uint32_t lane = 0, length = 1; lane < inputs_.count; lane += length, length = 1) {
+    const Bits input = inputs_[lane];
     if (!in.is_finite(input)) {
       enclosures_.lead[lane] = in.is_nan(input) ? std::numeric_limits<double>::quiet_NaN() : 1;
       enclosures_.low[lane] = -no_bound;
@@ -104,40 +96,62 @@ void Reference<Word>::load_enclosures(const InputBlock& inputs) {
       continue;
     }
     const auto index = static_cast<uint32_t>(in.fraction(input));
-    const uint32_t room = std::min(inputs.count - lane, static_cast<uint32_t>(in.min_normal()) - index);
-    if (inputs.listed == nullptr) length = room;
-    while (length < room && inputs[lane + length] == input + length) ++length;
+    const uint32_t room = std::min(inputs_.count - lane, static_cast<uint32_t>(in.min_normal()) - index);
+    if (inputs_.listed == nullptr) length = room;
+    while (length < room && inputs_[lane + length] == input + length) ++length;
     model_of(in.binade(input)).enclose(index, length, enclosures_.view() + lane);
-  }
-  doubts_.clear();
-  rounding_.round_enclosures(*exact_.formats().out, enclosures_, inputs.count, block_, doubts_);
-  for (const uint32_t lane : doubts_) {
-    if (lane < inputs.count) settle(inputs, lane);
   }
 }
 
 template <class Word>
-void Reference<Word>::settle(const InputBlock& inputs, uint32_t lane) {
+void Reference<Word>::round_values() {
+  doubts_.clear();
+  block_.outline = rounding_.round_values(*exact_.formats().out, enclosures_, block_, doubts_);
+  if (block_.outline) settle_near_ties();
+}
+
+template <class Word>
+void Reference<Word>::settle(uint32_t lane) {
   ++settled_;
-  const Answer answer = exact_.answer(inputs[lane]);
+  const Answer answer = exact_.answer(inputs_[lane]);
   block_.want[lane] = static_cast<Word>(answer.want);
   block_.low[lane] = answer.low;
   block_.high[lane] = answer.high;
 }
 
 template <class Word>
+void Reference<Word>::settle_near_ties() {
+  for (const uint32_t lane : doubts_) {
+    settle(lane);
+    block_.estimate[lane] = static_cast<float>(block_.low[lane] / estimate_unit);
+  }
+  has_answers_ = has_estimates_ = true;
+}
+
+template <class Word>
+void Reference<Word>::add_answers() {
+  if (!std::exchange(has_answers_, true)) rounding_.follow_line(track_, block_.want.data());
+}
+
+template <class Word>
 void Reference<Word>::add_estimates() {
-  if (block_.detail != ReferenceBlock<Word>::Detail::answers) return;
-  rounding_.follow_curve(track_, block_.want.data(), block_.estimate.data());
-  block_.detail = ReferenceBlock<Word>::Detail::estimates;
+  if (!has_estimates_) follow_curve();
 }
 
 template <class Word>
 void Reference<Word>::add_bounds() {
-  if (block_.detail == ReferenceBlock<Word>::Detail::bounds) return;
-  add_estimates();
-  rounding_.widen_estimates(block_);
-  block_.detail = ReferenceBlock<Word>::Detail::bounds;
+  if (std::exchange(has_bounds_, true)) return;
+  const Format& out = *exact_.formats().out;
+  if (has_track_) {
+    add_answers();
+    return rounding_.bound_curve(out, track_, block_);
+  }
+  doubts_.clear();
+  rounding_.round_enclosures(out, enclosures_, inputs_.count, block_, doubts_);
+  for (const uint32_t lane : doubts_) {
+    if (lane < inputs_.count) settle(lane);
+  }
+  has_answers_ = true;
 }
 
 template <class Word>

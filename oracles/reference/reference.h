@@ -18,9 +18,17 @@ class Reference {
   [[nodiscard]] const Exact& exact() const { return exact_; }
   [[nodiscard]] const ReferenceBlock<Word>& block() const { return block_; }
 
+  // Works out the block's outline, if it has one, and leaves the rest until it is asked for. The inputs must
+  // last until the next block.
   void load(const InputBlock& inputs);
+  void add_answers();
   void add_estimates();
   void add_bounds();
+
+  // True only if these are all the answers. It is quicker than writing those out, where it can tell at all.
+  bool surely_matches(const Word* results) const {
+    return !has_answers_ && rounding_.matches_line(track_, results);
+  }
 
   // Asks MPFR for the error of a result that has one.
   Ulps error(Bits input, Bits got);
@@ -30,9 +38,12 @@ class Reference {
 
  private:
   Model& model_of(uint32_t binade);
-  bool load_track(const InputBlock& inputs);
-  void load_enclosures(const InputBlock& inputs);
-  void settle(const InputBlock& inputs, uint32_t lane);
+  bool find_track();
+  void follow_curve();
+  void enclose();
+  void round_values();
+  void settle(uint32_t lane);
+  void settle_near_ties();
 
   ReferenceBlock<Word> block_;
   EnclosureLanes enclosures_;
@@ -45,8 +56,13 @@ class Reference {
   uint32_t model_binade_ = 0;
   Grid grid_{};
 
-  Track track_{};
-  std::vector<uint32_t> doubts_;
+  InputBlock inputs_;
+  Track track_;
+  bool has_track_ = false;
+  bool has_answers_ = false;
+  bool has_estimates_ = false;
+  bool has_bounds_ = false;
+  Doubts doubts_;
   uint64_t settled_ = 0;
 };
 

@@ -1,4 +1,5 @@
-// The vector code that turns models into answers.
+// The vector code that turns models into answers. Each function that takes `doubts` appends the lanes that
+// it cannot decide.
 #pragma once
 
 #include <vector>
@@ -7,26 +8,29 @@
 
 namespace lastbit {
 
+using Doubts = std::vector<uint32_t>;
+
 template <class Word>
 struct LaneRounding {
-  // want = base + stride * j.
+  // For a flat track, whose answers are base + stride * j.
+  bool (*matches_line)(const Track&, const Word* results);
   void (*follow_line)(const Track&, Word* want);
 
-  // Adds the rounded polynomial to the line, and leaves what remains in `estimate`. Returns the largest
-  // magnitude of those.
-  double (*follow_curve)(const Track&, Word* want, double* estimate);
+  // Answers and estimates for any track. Returns a bound on the offsets' magnitudes.
+  double (*follow_curve)(const Track&, ReferenceBlock<Word>&, Doubts&);
+  // Bounds, once the answers are settled.
+  void (*bound_curve)(const Format&, const Track&, ReferenceBlock<Word>&);
 
-  // Appends the lanes whose estimate is at least `limit` in magnitude.
-  void (*find_near_ties)(const double* estimate, double limit, std::vector<uint32_t>& lanes);
+  // Answers and estimates from a full block of leads that are within +-high of the values. It fails unless
+  // all are well inside the normal range.
+  std::optional<Outline> (*round_values)(const Format&, const EnclosureLanes&, ReferenceBlock<Word>&,
+                                         Doubts&);
 
-  // Turns estimates into bounds.
-  void (*widen_estimates)(ReferenceBlock<Word>&);
-
-  // The general path: fills in answers and bounds, and appends the lanes that the enclosures leave in doubt.
-  void (*round_enclosures)(const Format&, const EnclosureLanes&, uint32_t count, ReferenceBlock<Word>&,
-                           std::vector<uint32_t>& doubts);
+  // The general path: answers and bounds from any enclosures, which it uses up.
+  void (*round_enclosures)(const Format&, EnclosureLanes&, uint32_t count, ReferenceBlock<Word>&, Doubts&);
 };
 
+// Without follow_curve and round_values for 64-bit outputs.
 template <class Word>
 LaneRounding<Word> lane_rounding();
 

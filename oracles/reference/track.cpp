@@ -8,6 +8,9 @@ namespace {
 
 constexpr uint32_t half_block = block_size / 2;
 
+// In ulps from the line: follow_curve has 20 bits for whole numbers.
+constexpr double steepest_curve = 0x1p18;
+
 // These two run for every block, where the library's ldexp and ilogb would show.
 double power_of_two(int exponent) {
   return std::bit_cast<double>(static_cast<uint64_t>(exponent + 1023) << 52);
@@ -23,12 +26,17 @@ double nearest_integer(double number) {
 void move_to(const Piece& piece, uint32_t middle, Track& track) {
   const double inverse_radius = piece.inverse_radius();
   const double u = (static_cast<double>(middle) - piece.center()) * inverse_radius;
-  auto& terms = track.coefficients = piece.coefficients;
-  double scale = 1;
-  for (int j = 0; j < piece.block_terms; ++j, scale *= inverse_radius) {
-    for (int k = piece.terms - 2; k >= j; --k) terms[k] += terms[k + 1] * u;
-    terms[j] *= scale;
-  }
+  // Horner's rule for the value and its derivatives at once.
+  const auto move = [&](auto moved) {
+    constexpr int count = std::tuple_size_v<decltype(moved)>;
+    for (int k = piece.terms - 1; k >= 0; --k) {
+      for (int j = count - 1; j > 0; --j) moved[j] = moved[j] * u + moved[j - 1];
+      moved[0] = moved[0] * u + piece.coefficients[k];
+    }
+    double scale = 1;
+    for (int j = 0; j < count; ++j, scale *= inverse_radius) track.coefficients[j] = moved[j] * scale;
+  };
+  piece.block_terms <= 4 ? move(std::array<double, 4>()) : move(std::array<double, Piece::max_terms>());
   track.terms = piece.block_terms;
   track.error_low = piece.error_low - piece.block_error;
   track.error_high = piece.error_high + piece.block_error;
@@ -56,19 +64,23 @@ Reach reach_of(const Track& track) {
           track.coefficients[0] + spread + 2 * track.error_high};
 }
 
-Track special(Uniform::Kind kind, Bits sign, Bits magnitude) {
-  return {.uniform = {.kind = kind, .sign = sign, .least = magnitude, .most = magnitude, .top = magnitude},
-          .base = sign | magnitude};
+bool make_special(Outline::Kind kind, Bits sign, Bits magnitude, Track& track) {
+  track.outline = {.kind = kind, .sign = sign, .least = magnitude, .most = magnitude, .top = magnitude};
+  track.base = sign | magnitude;
+  track.terms = 0;
+  track.error_low = track.error_high = 0;
+  track.flat = true;
+  return true;
 }
 
 }  // namespace
 
-std::optional<Track> make_track(const Piece& piece, const Grid& grid, uint32_t first, const Format& out) {
-  using Kind = Uniform::Kind;
+bool make_track(const Piece& piece, const Grid& grid, uint32_t first, const Format& out, Track& track) {
+  track.stride = 0;
+  using Kind = Outline::Kind;
   const uint32_t middle = first + half_block;
-  if (std::isnan(piece.constant)) return special(Kind::nan, 0, out.quiet_nan());
+  if (std::isnan(piece.constant)) return make_special(Kind::nan, 0, out.quiet_nan(), track);
 
-  Track track{};
   move_to(piece, middle, track);
   const double lead = piece.lead(grid[middle]);
   const bool negative = std::signbit(piece.anchored ? lead : track.coefficients[0]);
@@ -81,9 +93,9 @@ std::optional<Track> make_track(const Piece& piece, const Grid& grid, uint32_t f
   const double most_lead = std::abs(lead) + lead_step * (half_block - 1);
   Reach reach = reach_of(track);
   if (exponent_of(std::max(least_lead + reach.low, 0.0)) > out.emax() + (piece.exact() ? 0 : 1)) {
-    return special(Kind::infinite, sign, out.infinity());
+    return make_special(Kind::infinite, sign, out.infinity(), track);
   }
-  if (out.width > 32 && lead == 0) return std::nullopt;  // 2^1074 ulps in 1 would overflow.
+  if (out.width > 32 && lead == 0) return false;  // 2^1074 ulps in 1 would overflow.
 
   // The values must lie strictly between two powers of two, or in the subnormal range. A difference that
   // is near zero is exact, and the sum that follows keeps its sign.
@@ -92,7 +104,7 @@ std::optional<Track> make_track(const Piece& piece, const Grid& grid, uint32_t f
   if (above_power < 0 || (above_power == 0 && piece.exact() && exponent > out.emin())) --exponent;
   const bool normal = exponent >= out.emin();
   const double above_bottom = (least_lead - (normal ? power_of_two(exponent) : 0)) + reach.low;
-  if (exponent > out.emax() || !(above_bottom > 0 || (lead == 0 && piece.exact()))) return std::nullopt;
+  if (exponent > out.emax() || !(above_bottom > 0 || (lead == 0 && piece.exact()))) return false;
   exponent = std::max(exponent, out.emin());
 
   const int ulp_exponent = exponent - out.fraction_bits();
@@ -109,21 +121,26 @@ std::optional<Track> make_track(const Piece& piece, const Grid& grid, uint32_t f
     track.base += static_cast<Bits>(place);
     track.stride = static_cast<Bits>(stride);
   } else if (piece.exact()) {
-    // A narrowing cast. The line is exact, and `start` is even, so ties go the right way.
+    // A narrowing cast, whose line is exact.
     track.terms = 2;
     track.coefficients = {place, stride};
   } else {
-    return std::nullopt;
+    return false;
   }
 
+  const double whole = nearest_integer(track.coefficients[0]);
+  track.base += static_cast<Bits>(static_cast<int64_t>(whole));
+  track.coefficients[0] -= whole;
   reach = reach_of(track);
-  track.flat = reach.low > -0.5 && reach.high < 0.5;
+  if (std::max(-reach.low, reach.high) > steepest_curve) return false;
+  track.flat = reach.low > -0.499 && reach.high < 0.499;
+  const double tie = track.flat ? 0 : 0x1p-20;  // It may go either way.
   const auto centre = static_cast<int64_t>(out.magnitude(track.base));
   const auto least = centre - static_cast<int64_t>(track.stride * half_block) +
-                     static_cast<int64_t>(nearest_integer(reach.low));
+                     static_cast<int64_t>(nearest_integer(reach.low - tie));
   const auto most = centre + static_cast<int64_t>(track.stride * (half_block - 1)) +
-                    static_cast<int64_t>(nearest_integer(reach.high));
-  track.uniform = {.kind = normal ? Kind::normal : Kind::below_normal,
+                    static_cast<int64_t>(nearest_integer(reach.high + tie));
+  track.outline = {.kind = normal ? Kind::normal : Kind::below_normal,
                    .sign = sign,
                    .ulp_exponent = ulp_exponent,
                    .least = static_cast<Bits>(std::max<int64_t>(least, 0)),
@@ -131,7 +148,7 @@ std::optional<Track> make_track(const Piece& piece, const Grid& grid, uint32_t f
                    .top = out.power_of_two(exponent + 1),
                    .low = track.flat ? reach.low : -0.5,
                    .high = track.flat ? reach.high : 0.5};
-  return track;
+  return true;
 }
 
 }  // namespace lastbit

@@ -9,11 +9,15 @@
 
 #include <hwy/highway.h>
 
+#include <array>
+#include <vector>
+
 HWY_BEFORE_NAMESPACE();
 namespace lastbit::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Doubles = hn::ScalableTag<double>;
+using Floats = hn::ScalableTag<float>;
 using Longs = hn::ScalableTag<int64_t>;
 
 // Words are compared as signed numbers, which every instruction set can do.
@@ -68,11 +72,52 @@ HWY_INLINE hn::Vec<Doubles> to_double(hn::Vec<Longs> integer) {
   return hn::BitCast(Doubles(), integer + hn::BitCast(Longs(), shift)) - shift;
 }
 
+template <class Word>
+HWY_INLINE hn::Vec<Longs> to_integer(hn::Vec<Doubles> whole) {
+  if constexpr (sizeof(Word) == 8) return hn::ConvertTo(Longs(), whole);
+  const auto shift = hn::Set(Doubles(), shifter);
+  return hn::BitCast(Longs(), whole + shift) - hn::BitCast(Longs(), shift);
+}
+
+// The 32-bit halves of the doubles in two vectors. The scalar target has room for the first one's only.
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE auto low_halves(hn::Vec<Doubles> first, hn::Vec<Doubles> /*second*/) {
+  return set_signed<uint32_t>(static_cast<uint64_t>(hn::GetLane(hn::BitCast(Longs(), first))));
+}
+HWY_INLINE auto high_halves(hn::Vec<Doubles> first, hn::Vec<Doubles> /*second*/) {
+  return set_signed<uint32_t>(static_cast<uint64_t>(hn::GetLane(hn::BitCast(Longs(), first))) >> 32);
+}
+#else
+HWY_INLINE auto low_halves(hn::Vec<Doubles> first, hn::Vec<Doubles> second) {
+  const Signed<uint32_t> d;
+  return hn::ConcatEven(d, hn::BitCast(d, second), hn::BitCast(d, first));
+}
+HWY_INLINE auto high_halves(hn::Vec<Doubles> first, hn::Vec<Doubles> second) {
+  const Signed<uint32_t> d;
+  return hn::ConcatOdd(d, hn::BitCast(d, second), hn::BitCast(d, first));
+}
+#endif
+
+template <class Tag>
+HWY_NOINLINE void append_chosen(Tag d, hn::Mask<Tag> chosen, size_t start, std::vector<uint32_t>& lanes) {
+  std::array<uint8_t, 8> bits{};
+  hn::StoreMaskBits(d, chosen, bits.data());
+  for (size_t i = 0; i < hn::Lanes(d); ++i) {
+    if ((bits[i / 8] >> (i % 8) & 1) != 0) lanes.push_back(static_cast<uint32_t>(start + i));
+  }
+}
+
+// Appends the numbers of the chosen lanes, which are rare, counting from `start`.
+template <class Tag>
+HWY_INLINE void append_lanes(Tag d, hn::Mask<Tag> chosen, size_t start, std::vector<uint32_t>& lanes) {
+  if (HWY_UNLIKELY(!hn::AllFalse(d, chosen))) append_chosen(d, chosen, start, lanes);
+}
+
 HWY_INLINE hn::Vec<Doubles> power_of_two(hn::Vec<Longs> exponent) {
   return hn::BitCast(Doubles(), hn::ShiftLeft<52>(exponent + hn::Set(Longs(), 1023)));
 }
 
-// For lanes that are not negative, where a logical shift is the cheaper one.
+// The logical shift, which more targets have.
 HWY_INLINE hn::Vec<Longs> shift_right(hn::Vec<Longs> bits, int count) {
   return hn::BitCast(Longs(), hn::ShiftRightSame(hn::BitCast(hn::RebindToUnsigned<Longs>(), bits), count));
 }

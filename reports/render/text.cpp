@@ -108,7 +108,8 @@ std::string render_text(const Report& report, const CaseFilter& filter, View vie
   std::ranges::stable_sort(groups, std::greater(), badness);
   std::string full;
   for (const Agreement& group : groups) {
-    full += (full.empty() ? "" : "\n") + render_full(group);
+    if (!full.empty()) full += '\n';
+    full += render_full(group);
     if (view == View::automatic && std::ranges::count(full, '\n') > screen_lines)
       return heading + render_summary(groups);
   }

@@ -21,7 +21,7 @@ struct Checksums {
 
   // Modulo 2^64, the sums of r, r * row, r * r and r * weight(row), for each column.
   enum Sum { plain, by_row, squared, by_weight, sum_count };
-  using Group = std::array<std::array<uint64_t, row_size>, sum_count>;
+  struct alignas(64) Group : std::array<std::array<uint64_t, row_size>, sum_count> {};
   using Level = std::array<Group, groups_per_level>;
 
   std::vector<Level> levels;  // Empty while every residue is zero.

@@ -1,0 +1,99 @@
+/* Functions for --symbol: each calling form, and planted faults. */
+#include <fenv.h>
+#include <math.h>
+#include <signal.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef float Floats4 __attribute__((vector_size(16)));
+typedef float Floats2 __attribute__((vector_size(8)));
+typedef double Doubles2 __attribute__((vector_size(16)));
+
+static uint32_t bits_of(float value) {
+  uint32_t bits = 0;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+static float from_bits(uint32_t bits) {
+  float value = 0;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+float root(float x) { return sqrtf(x); }
+double root64(double x) { return sqrt(x); }
+Floats4 root_vector(Floats4 x) { return (Floats4){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])}; }
+Doubles2 widen_vector(Floats2 x) { return (Doubles2){x[0], x[1]}; }
+
+void root_array(const float* in, float* out, size_t n) {
+  for (size_t i = 0; i < n; ++i) out[i] = sqrtf(in[i]);
+}
+void root_mkl(int n, const float* in, float* out) { root_array(in, out, (size_t)n); }
+void root_vforce(float* out, const float* in, const int* n) { root_array(in, out, (size_t)*n); }
+void root_bytes(size_t bytes, const float* in, float* out) { root_array(in, out, bytes / sizeof *in); }
+
+float bf16_widen(uint16_t x) { return from_bits((uint32_t)x << 16); }
+uint16_t bf16_truncate(float x) { return isnan(x) ? 0x7fc0 : (uint16_t)(bits_of(x) >> 16); }
+#ifdef __FLT16_MAX__
+_Float16 half_from_float(float x) { return (_Float16)x; }
+#endif
+
+void root_one_wrong_bit(const float* in, float* out, size_t n) {
+  for (size_t i = 0; i < n; ++i) out[i] = from_bits(bits_of(sqrtf(in[i])) ^ (bits_of(in[i]) == 0x5a5a1234));
+}
+
+float root_nan_at_infinity(float x) { return isinf(x) ? NAN : sqrtf(x); }
+float root_early_infinity(float x) { return x > 3e38F ? INFINITY : sqrtf(x); }
+float root_loses_zero_sign(float x) { return x == 0 ? 0 : sqrtf(x); }
+float root_flushes(float x) { return fpclassify(x) == FP_SUBNORMAL ? copysignf(0, x) : sqrtf(x); }
+
+/* The smallest normal number goes wrong in one part of the array only. */
+static void root_split(const float* in, float* out, size_t n, float in_body, float in_tail) {
+  root_array(in, out, n);
+  for (size_t i = 0; i < n; ++i) {
+    if (in[i] == 0x1p-126F) out[i] *= i < n - n % 8 ? in_body : in_tail;
+  }
+}
+void root_wrong_body(const float* in, float* out, size_t n) { root_split(in, out, n, 1.5F, 1); }
+void root_wrong_tail(const float* in, float* out, size_t n) { root_split(in, out, n, 1, 1.5F); }
+void root_nan_tail(const float* in, float* out, size_t n) { root_split(in, out, n, 1, NAN); }
+
+void root_whole_vectors(const float* in, float* out, size_t n) {
+  if (n % 8 != 0) abort();
+  root_array(in, out, n);
+}
+void root_writes_nothing(const float* in, float* out, size_t n) { (void)in, (void)out, (void)n; }
+void root_spoils_input(float* in, float* out, size_t n) {
+  root_array(in, out, n);
+  memset(in, 0xff, n * sizeof *in);
+}
+void root_leaks_mode(const float* in, float* out, size_t n) {
+  root_array(in, out, n);
+  fesetround(FE_UPWARD);
+}
+float root_prints(float x) {
+  if (x == 4) puts("chatter"), fflush(stdout);
+  return sqrtf(x);
+}
+
+float root_crashes(float x) {
+  if (x == 2.5F) raise(SIGSEGV);
+  return sqrtf(x);
+}
+float root_exits(float x) {
+  if (x == 2.5F) _exit(0);
+  return sqrtf(x);
+}
+float root_hangs(float x) {
+  while (x == 2.5F) pause();
+  return sqrtf(x);
+}
+void root_crashes_in_company(const float* in, float* out, size_t n) {
+  if (in[0] != in[n - 1]) abort();
+  root_array(in, out, n);
+}

@@ -1,0 +1,80 @@
+#include <bit>
+#include <cfenv>
+#include <cmath>
+
+#include "oracles/formats/rounding.h"
+#include "oracles/formats/text.h"
+#include "oracles/support/error.h"
+#include "oracles/support/mix.h"
+#include "tests/unit/catch.h"
+
+using namespace lastbit;
+
+TEST_CASE("rounding to f32 agrees with the hardware in every mode", "[formats]") {
+  const Format& f32 = find_format("f32");
+  const std::array<std::pair<Rounding, int>, 4> modes{{{Rounding::nearest, FE_TONEAREST},
+                                                       {Rounding::zero, FE_TOWARDZERO},
+                                                       {Rounding::up, FE_UPWARD},
+                                                       {Rounding::down, FE_DOWNWARD}}};
+  for (uint64_t i = 0; i < 50'000; ++i) {
+    // Short significands make ties and powers of two common; the exponents pass both ends of f32.
+    const uint64_t random = mix(i);
+    const double significand = static_cast<double>(random >> (11 + random % 53));
+    const volatile double number =
+        std::ldexp(i % 2 == 0 ? significand : -significand, static_cast<int>(mix(random) % 350) - 210);
+    for (const auto& [mode, hardware_mode] : modes) {
+      std::fesetround(hardware_mode);
+      const volatile auto cast = static_cast<float>(number);
+      std::fesetround(FE_TONEAREST);
+      REQUIRE(round_to(f32, Real::exactly(number), 0, mode).bits == std::bit_cast<uint32_t>(float{cast}));
+    }
+  }
+}
+
+TEST_CASE("every value and midpoint of the 16-bit formats rounds as IEEE 754 says", "[formats]") {
+  for (const char* name : {"f16", "bf16"}) {
+    const Format& format = find_format(name);
+    for (Bits bits = 0; bits < format.infinity(); ++bits) {
+      const double value = format.to_double(bits);
+      const Real middle = Real::exactly(value + std::ldexp(0.5, format.gap_exponent(bits)));
+      REQUIRE(round_to(format, -value) == (bits | format.sign_bit()));
+      REQUIRE(round_to(format, middle).bits == bits + bits % 2);
+      REQUIRE(round_to(format, middle, -1).bits == bits);
+      REQUIRE(round_to(format, middle, 1).bits == bits + 1);
+    }
+  }
+  CHECK(find_format("f16").to_double(0x7bff) == 65504);
+  CHECK(find_format("bf16").to_double(0x0001) == 0x1p-133);
+}
+
+TEST_CASE("the ulp is the smaller gap at a power of two, within the format's own gaps", "[formats]") {
+  const auto ulp_exponent = [](double number, int nudge = 0) {
+    return round_to(find_format("f32"), Real::exactly(number), nudge).ulp_exponent;
+  };
+  CHECK(ulp_exponent(1) == -24);
+  CHECK(ulp_exponent(1, 1) == -23);
+  CHECK(ulp_exponent(-1, 1) == -24);
+  CHECK(ulp_exponent(1.5) == -23);
+  CHECK(ulp_exponent(0) == -149);
+  CHECK(ulp_exponent(0x1p-126) == -149);
+  CHECK(ulp_exponent(1e300) == 104);
+}
+
+TEST_CASE("text is rounded once, and decimals read back", "[formats]") {
+  const Format& f32 = find_format("float32");
+  const Format& f16 = find_format("HALF");
+  CHECK(parse_value(f32, "1.1754944e-38") == 0x00800000);
+  CHECK(parse_value(f32, "1.00000005960464477539062500000000000000000001") == 0x3f800001);
+  CHECK(parse_value(f32, "1.000000059604644775390625") == 0x3f800000);
+  CHECK(parse_value(f32, "-0x1.8p1") == 0xc0400000);
+  CHECK(parse_value(f32, "0X7FC00001") == 0x7fc00001);
+  CHECK(parse_value(f32, "-Inf") == 0xff800000);
+  CHECK(parse_value(f32, "-1e-99999999999") == 0x80000000);
+  CHECK(parse_value(f32, "1e99999999999") == 0x7f800000);
+  for (const char* bad : {"", "1,5", "1.5x", "0x", "0x10000", "-0x3c00"})
+    CHECK_THROWS_AS(parse_value(f16, bad), Error);
+  for (Bits bits = 0; bits <= f16.all_bits(); bits += 7)
+    REQUIRE(f16.same(parse_value(f16, to_decimal(f16, bits)), bits));
+  CHECK(to_decimal(f32, 0x42c80000) == "100");
+  CHECK(to_hex(f32, 1) == "0x00000001");
+}

@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <set>
+
+#include "oracles/formats/text.h"
+#include "oracles/inputs/input_set.h"
+#include "oracles/support/error.h"
+#include "tests/unit/catch.h"
+
+using namespace lastbit;
+
+namespace {
+
+InputSet make_set(std::string_view op, std::string_view format, std::string_view generator,
+                  std::string_view range = "", uint64_t seed = 0) {
+  const Exact exact(find_op(op), Signature::parse(format));
+  InputSpec spec{InputSpec::find_generator(generator), seed};
+  if (!range.empty()) spec.range = ValueRange::parse(*exact.formats().in, range);
+  return {spec, exact};
+}
+
+std::vector<Bits> all_of(const InputSet& set) {
+  std::vector<Bits> inputs;
+  for (uint64_t index = 0; index < set.block_count(); ++index) {
+    const InputBlock block = set.block(index);
+    for (uint32_t lane = 0; lane < block.count; ++lane) inputs.push_back(block[lane]);
+  }
+  return inputs;
+}
+
+}  // namespace
+
+TEST_CASE("quick has the edges and every binade", "[inputs]") {
+  const Format& f32 = find_format("f32");
+  const std::vector<Bits> inputs = all_of(make_set("exp", "f32", "quick"));
+  CHECK(std::ranges::adjacent_find(inputs, std::greater_equal()) == inputs.end());
+  // The last four are exp's overflow and underflow thresholds.
+  for (const char* edge : {"0", "-0", "inf", "-inf", "0x7f800001", "0xffc00000", "0x00000001", "0x007fffff",
+                           "1.1754944e-38", "0x7f7fffff", "2.5", "0x3effffff", "8388607.5", "0x42b17217",
+                           "0x42b17218", "0xc2aeac50", "0xc2cff1b5"}) {
+    CAPTURE(edge);
+    CHECK(std::ranges::binary_search(inputs, parse_value(f32, edge)));
+  }
+  std::vector<int> counts(f32.binade_count());
+  for (const Bits input : inputs) ++counts[f32.binade(input)];
+  CHECK(std::ranges::min(counts) > 500);
+}
+
+TEST_CASE("quick has every midpoint of a narrowing cast, with its neighbours", "[inputs]") {
+  const std::vector<Bits> inputs = all_of(make_set("cast", "f32:bf16", "quick"));
+  for (Bits middle = 0x8000; middle < 0x7f800000; middle += 0x10000) {
+    REQUIRE(std::ranges::includes(inputs, std::array{middle - 1, middle, middle + 1}));
+  }
+}
+
+// Stored reports name inputs by their place in these sets. If this fails, add a version; do not edit it.
+TEST_CASE("quick@1 never changes", "[inputs]") {
+  std::vector<Digest> digests;
+  for (const Op& op : all_ops()) {
+    for (const char* format : {"f32", "f64"})
+      digests.push_back(make_set(op.name, format, "quick@1").digest());
+  }
+  for (const char* format : {"f32:f16", "f64:f32", "f64:bf16"})
+    digests.push_back(make_set("cast", format, "quick@1", "-3:1e9", 7).digest());
+  CHECK(digest_of(digests).hex() == "2931f7f629868867751e12b606701988");
+  CHECK(make_set("exp", "f32", "quick", "", 1).digest() != digests[0]);
+}
+
+TEST_CASE("a range is closed, has both zeros, and has no NaN", "[inputs]") {
+  CHECK(all_of(make_set("exp", "f32", "exhaustive", "-1e-45:3e-45")) ==
+        std::vector<Bits>{0, 1, 2, 0x80000000, 0x80000001});
+  CHECK(all_of(make_set("exp", "f32", "quick", "0:0")) == std::vector<Bits>{0, 0x80000000});
+  CHECK(make_set("exp", "f16", "quick", "-inf:inf").size() == 65536 - 2046);
+  CHECK(make_set("exp", "f32", "exhaustive").size() == uint64_t{1} << 32);
+
+  const std::vector<Bits> sampled = all_of(make_set("exp", "f64", "quick", "-3:-2"));
+  CHECK(sampled.size() > 30'000);
+  CHECK(sampled.front() == 0xc000000000000000);
+  CHECK(sampled.back() == 0xc008000000000000);
+
+  CHECK_THROWS_AS(make_set("exp", "f32", "quick", "2:1"), Error);
+  CHECK_THROWS_AS(make_set("exp", "f32", "quick", "nan:1"), Error);
+  CHECK_THROWS_AS(make_set("exp", "f64", "exhaustive"), Error);
+}
+
+TEST_CASE("ordinals and blocks name the same inputs", "[inputs]") {
+  for (const InputSet& set : {make_set("exp", "f16", "quick", "-3:77"), make_set("exp", "f64", "quick")}) {
+    const std::vector<Bits> inputs = all_of(set);
+    REQUIRE(inputs.size() == set.size());
+    for (uint64_t ordinal = 0; ordinal < set.size(); ++ordinal) {
+      REQUIRE(set[ordinal] == inputs[ordinal]);
+      REQUIRE(set.ordinal_of(inputs[ordinal]) == ordinal);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+// Right and wrong kernels for any op, made by distorting the right answers.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "harness/judge/judge.h"
+
+namespace lastbit::testing {
+
+struct Planted {
+  std::string name;
+  std::function<Bits(Bits input, Bits want)> result;
+};
+
+std::vector<Planted> planted_kernels(const Exact& exact);
+
+template <class Word>
+Lanes<Word> results_of(const Planted& kernel, const InputBlock& inputs, const Lanes<Word>& want) {
+  Lanes<Word> got{};
+  for (uint32_t lane = 0; lane < inputs.count; ++lane)
+    got[lane] = static_cast<Word>(kernel.result(inputs[lane], want[lane]));
+  return got;
+}
+
+// The first part in which they differ, or nothing.
+std::string difference(const Tally& a, const Tally& b);
+
+// A full block of consecutive inputs, at a seeded place in the binade.
+InputBlock seeded_run(const Format& format, uint32_t binade, uint64_t seed);
+
+}  // namespace lastbit::testing
