@@ -36,7 +36,7 @@ bool add_kernel_rows(const Entry& entry, const Exact& exact, Bits input, Worker&
       rows.push_back({where, fmt::format("{}: {}", info(death->kind).name, death->reason)});
       return false;
     }
-    const Bits got = std::get<nlohmann::json>(outcome).at(0);
+    const Bits got = std::get<Message>(outcome).body.at(0);
     if (body == got) break;
     body = got;
     const bool right =

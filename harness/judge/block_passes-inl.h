@@ -156,26 +156,37 @@ double bound_by_values(const Format& format, const Word* results, const Referenc
   }
 }
 
-template <class Word, class Test>
-HWY_INLINE uint32_t count_where(const Word* words, Test test) {
+template <class Word>
+uint32_t count_at_least(const Word* signed_words, int32_t threshold) {
   const Signed<Word> d;
+  const auto below = set_signed<Word>(static_cast<uint64_t>(threshold - 1));
   size_t count = 0;
 #pragma GCC unroll 8
   for (size_t i = 0; i < block_size; i += hn::Lanes(d))
-    count += hn::CountTrue(d, test(load_signed(words + i)));
+    count += hn::CountTrue(d, load_signed(signed_words + i) > below);
   return static_cast<uint32_t>(count);
 }
 
+// Compilers vectorise these two as they are.
 template <class Word>
-uint32_t count_at_least(const Word* signed_words, int32_t threshold) {
-  const auto below = hn::Set(Signed<Word>(), threshold - 1);
-  return count_where(signed_words, [&](auto words) HWY_ATTR { return words > below; });
+bool fit_bytes(const Word* signed_words) {
+  Word any = 0;
+  for (size_t i = 0; i < block_size; ++i) any |= signed_words[i] + 128;
+  return any < 256;
+}
+
+template <class Word>
+void narrow(const Word* HWY_RESTRICT signed_words, int8_t* HWY_RESTRICT bytes) {
+  for (size_t i = 0; i < block_size; ++i) bytes[i] = static_cast<int8_t>(signed_words[i]);
 }
 
 template <class Word>
 uint32_t count_nonzero(const Word* words) {
-  return block_size -
-         count_where(words, [](auto lanes) HWY_ATTR { return lanes == hn::Zero(Signed<Word>()); });
+  const Signed<Word> d;
+  size_t count = 0;
+  for (size_t i = 0; i < block_size; i += hn::Lanes(d))
+    count += hn::CountTrue(d, load_signed(words + i) != hn::Zero(d));
+  return static_cast<uint32_t>(count);
 }
 
 }  // namespace lastbit::HWY_NAMESPACE

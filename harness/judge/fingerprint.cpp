@@ -17,7 +17,9 @@ void Fingerprinter<Word>::add(const Outputs<Word>& outputs, const BlockPrint<Wor
   const uint64_t block = outputs.inputs->index;
   const uint64_t first_ordinal = block * block_size;
   Slice slice{.misrounded = print.misrounded};
-  if (print.residue != nullptr) slice.residues = digest_block(print.residue, block);
+  if (print.residue != nullptr)
+    slice.residues =
+        print.bytes != nullptr ? digest_block(print.bytes, block) : digest_block(print.residue, block);
   if (print.nan_bits != nullptr) {
     slice.nan_bits = digest_block(print.nan_bits, block);
     const Word* first =
@@ -33,7 +35,8 @@ void Fingerprinter<Word>::add(const Outputs<Word>& outputs, const BlockPrint<Wor
       folded_[lane] = Checksums::fold(static_cast<int64_t>(print.residue[lane]));
   }
   tally.checksums.add_block(
-      set_size_, block, sizeof(Word) == 8 ? folded_.data() : reinterpret_cast<const int32_t*>(print.residue));
+      set_size_, block, sizeof(Word) == 8 ? folded_.data() : reinterpret_cast<const int32_t*>(print.residue),
+      print.largest_residue <= Checksums::small_residue);
 }
 
 template <class Word>

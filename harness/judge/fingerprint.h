@@ -8,7 +8,9 @@ namespace lastbit {
 template <class Word>
 struct BlockPrint {
   uint32_t misrounded = 0;
-  const Word* residue = nullptr;   // Null if all are zero.
+  const Word* residue = nullptr;        // Null if all are zero.
+  const int8_t* bytes = nullptr;        // The residues again, if and only if they all fit.
+  int64_t largest_residue = INT64_MAX;  // A bound on their magnitudes.
   const Word* nan_bits = nullptr;  // The results that are NaN, and zero elsewhere. Null if there are none.
 };
 

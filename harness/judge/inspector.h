@@ -27,6 +27,8 @@ class Inspector {
   // After inspect(), zero past the block's last input.
   Findings<Word>& lanes() { return lanes_; }
 
+  [[nodiscard]] const std::array<Bits, 2>& answers_at_zeros() const { return at_zeros_; }
+
  private:
   [[nodiscard]] Span span_from(const InputBlock& inputs, uint32_t begin) const;
   void inspect_span(const Outputs<Word>& outputs, const Span& span, Tally& tally,

@@ -9,6 +9,20 @@ namespace {
 
 constexpr size_t exact_bin = histogram_bin(0);
 
+// Only the edges within the extent need a pass.
+template <class Step>
+Histogram bin(uint32_t (*count_at_least)(const Step*, int32_t), const Step* steps, Extent extent) {
+  Histogram histogram{};
+  uint32_t remaining = block_size;
+  size_t index = histogram_bin(extent.least);
+  for (; index < histogram_edges.size() && histogram_edges[index] <= extent.most; ++index) {
+    const uint32_t beyond = count_at_least(steps, histogram_edges[index]);
+    histogram[index] = std::exchange(remaining, beyond) - beyond;
+  }
+  histogram[index] = remaining;
+  return histogram;
+}
+
 }  // namespace
 
 template <class Word>
@@ -19,21 +33,6 @@ void Judge<Word>::sweep(const Outputs<Word>& outputs, Tally& tally) {
     reference_.add_answers();
     fingerprinter_.keep(outputs, reference_.block().want.data(), tally);
   }
-}
-
-// Only the edges within the extent need a pass.
-template <class Word>
-Histogram Judge<Word>::bin(const Word* steps, Extent extent) const {
-  Histogram histogram{};
-  uint32_t remaining = block_size;
-  size_t bin = histogram_bin(extent.least);
-  for (; bin < histogram_edges.size() && histogram_edges[bin] <= extent.most; ++bin) {
-    const uint32_t beyond = passes_.count_at_least(steps, histogram_edges[bin]);
-    histogram[bin] = remaining - beyond;
-    remaining = beyond;
-  }
-  histogram[bin] = remaining;
-  return histogram;
 }
 
 // Cheapest proof first.
@@ -73,7 +72,10 @@ bool Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally)
   const bool all_right = steps.least == 0 && steps.most == 0;
   const Bits first = outputs.inputs->first;
   const bool subnormal_inputs = formats_.in->is_subnormal(first);
-  if (!all_right && (subnormal_inputs || !stays_ordinary(*formats_.out, block, steps))) return false;
+  if (!all_right && !stays_ordinary(*formats_.out, block, steps)) return false;
+  const auto may_give = [&](Bits result) { return within_reach(*formats_.out, block, steps, result); };
+  if (!all_right && subnormal_inputs && std::ranges::any_of(inspector_.answers_at_zeros(), may_give))
+    return false;
 
   const Stratum stratum =
       subnormal_inputs || block.kind == Outline::Kind::below_normal ? Stratum::subnormal : Stratum::normal;
@@ -82,22 +84,40 @@ bool Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally)
   Peak& peak = known->second;
   if (const Bar bar = bar_for(&peak, first); bar != latest_bar_.first) latest_bar_ = {bar, floor_of(bar)};
   if (!under_bar(outputs.got, steps, latest_bar_.second)) return false;
-  const int64_t farthest = std::max(-steps.least, steps.most);
-  peak.steps = std::max(peak.steps, static_cast<uint64_t>(farthest));
+  peak.steps = std::max(peak.steps, static_cast<uint64_t>(std::max(-steps.least, steps.most)));
 
   if (all_right) {
     tally.histogram[exact_bin] += block_size;
     fingerprinter_.add(outputs, {}, tally);
-    return true;
+  } else {
+    count_residues(outputs, steps, tally);
   }
-  const bool mixed = block.kind == Outline::Kind::mixed;
-  Word* oriented = inspector_.lanes().steps.data();
-  if (mixed) passes_.orient(*formats_.out, residue, reference.want.data(), oriented);
-  Histogram histogram = mixed ? bin(oriented, {-farthest, farthest}) : bin(residue, steps);
-  if (block.sign != 0) std::ranges::reverse(histogram);
-  for (size_t i = 0; i < histogram.size(); ++i) tally.histogram[i] += histogram[i];
-  fingerprinter_.add(outputs, {static_cast<uint32_t>(block_size - histogram[exact_bin]), residue}, tally);
   return true;
+}
+
+template <class Word>
+void Judge<Word>::count_residues(const Outputs<Word>& outputs, Extent steps, Tally& tally) {
+  const ReferenceBlock<Word>& reference = reference_.block();
+  Findings<Word>& lanes = inspector_.lanes();
+  const int64_t farthest = std::max(-steps.least, steps.most);
+  BlockPrint<Word> print{.residue = lanes.residue.data(), .largest_residue = farthest};
+  if (steps.least >= INT8_MIN && steps.most <= INT8_MAX) {
+    passes_.narrow(print.residue, bytes_.data());
+    print.bytes = bytes_.data();
+  }
+
+  Histogram histogram;
+  if (reference.outline->kind == Outline::Kind::mixed) {
+    passes_.orient(*formats_.out, print.residue, reference.want.data(), lanes.steps.data());
+    histogram = bin(passes_.count_at_least, lanes.steps.data(), {-farthest, farthest});
+  } else {
+    histogram = print.bytes != nullptr ? bin(passes_.count_bytes_at_least, print.bytes, steps)
+                                       : bin(passes_.count_at_least, print.residue, steps);
+    if (reference.outline->sign != 0) std::ranges::reverse(histogram);
+  }
+  for (size_t i = 0; i < histogram.size(); ++i) tally.histogram[i] += histogram[i];
+  print.misrounded = static_cast<uint32_t>(block_size - histogram[exact_bin]);
+  fingerprinter_.add(outputs, print, tally);
 }
 
 template <class Word>
@@ -115,24 +135,26 @@ void Judge<Word>::sweep_any(const Outputs<Word>& outputs, Tally& tally) {
     }
   });
 
-  Histogram histogram = bin(lanes.steps.data(), summary.steps);
+  Histogram histogram = bin(passes_.count_at_least, lanes.steps.data(), summary.steps);
   histogram[exact_bin] -= block_size - summary.numeric;
   for (size_t i = 0; i < histogram.size(); ++i) tally.histogram[i] += histogram[i];
 
   const uint32_t differing = passes_.count_nonzero(lanes.residue.data());
-  const bool gave_nan =
-      (summary.marks & mark::gave_nan) != 0 && passes_.count_nonzero(lanes.nan_bits.data()) > 0;
-  fingerprinter_.add(outputs,
-                     {differing - summary.second_answers, differing > 0 ? lanes.residue.data() : nullptr,
-                      gave_nan ? lanes.nan_bits.data() : nullptr},
-                     tally);
+  BlockPrint<Word> print{.misrounded = differing - summary.second_answers};
+  if (differing > 0) print.residue = lanes.residue.data();
+  if (differing > 0 && passes_.fit_bytes(print.residue)) {
+    passes_.narrow(print.residue, bytes_.data());
+    print.bytes = bytes_.data();
+  }
+  if ((summary.marks & mark::gave_nan) != 0 && passes_.count_nonzero(lanes.nan_bits.data()) > 0)
+    print.nan_bits = lanes.nan_bits.data();
+  fingerprinter_.add(outputs, print, tally);
 }
 
 template <class Word>
 void Judge<Word>::probe(std::span<const Outputs<Word>> layouts, Tally& tally) {
   const Outputs<Word>& body = layouts.front();
   const InputBlock& inputs = *body.inputs;
-  tally.probed += inputs.count;
   reference_.add_answers();
 
   std::array<uint32_t, block_size> counted{};

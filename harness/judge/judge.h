@@ -32,11 +32,12 @@ class Judge {
   bool sweep_near_answers(const Outputs<Word>& outputs, Tally& tally);
   bool under_bar(const Word* got, Extent steps, double bar);
   void sweep_any(const Outputs<Word>& outputs, Tally& tally);
-  Histogram bin(const Word* steps, Extent extent) const;
+  void count_residues(const Outputs<Word>& outputs, Extent steps, Tally& tally);
 
   Reference<Word> reference_;
   Inspector<Word> inspector_;
   Fingerprinter<Word> fingerprinter_;
+  Lanes<int8_t> bytes_{};
   Signature formats_;
   std::pair<Bar, double> latest_bar_{Bar(), floor_of(Bar())};
   Passes<Word> passes_ = passes<Word>();

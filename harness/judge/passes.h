@@ -86,6 +86,10 @@ struct Passes {
   double (*bound_by_steps)(const Word* residue, const ReferenceBlock<Word>&);
   double (*bound_by_values)(const Format&, const Word* got, const ReferenceBlock<Word>&);
   uint32_t (*count_at_least)(const Word* signed_words, int32_t threshold);
+  // Small residues are counted and hashed as bytes, four times as fast.
+  bool (*fit_bytes)(const Word* signed_words);
+  void (*narrow)(const Word* signed_words, int8_t* bytes);
+  uint32_t (*count_bytes_at_least)(const int8_t* bytes, int32_t threshold);
   uint32_t (*count_nonzero)(const Word* words);
 
   Survey (*survey)(const Format&, const Span&, const Word* got, const Word* want, Findings<Word>&);

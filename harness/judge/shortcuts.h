@@ -13,6 +13,13 @@ inline bool stays_ordinary(const Format& format, const Outline& block, Extent st
          steps.most <= static_cast<int64_t>(format.max_finite()) - static_cast<int64_t>(block.most);
 }
 
+// Whether any result that stays ordinary may have this magnitude.
+inline bool within_reach(const Format& format, const Outline& block, Extent steps, Bits result) {
+  const auto magnitude = static_cast<int64_t>(format.magnitude(result));
+  return magnitude >= static_cast<int64_t>(block.least) + steps.least &&
+         magnitude <= static_cast<int64_t>(block.most) + steps.most;
+}
+
 // Whether no step is longer than an ulp. Shorter ones, in the binade below, only make the error smaller.
 inline bool steps_bound_errors(const Outline& block, Extent steps) {
   return steps.most <= 0 || steps.most <= static_cast<int64_t>(block.top) - static_cast<int64_t>(block.most);

@@ -31,7 +31,7 @@ std::vector<Entry> entries_of(const Source& source, Worker& worker) {
   const Outcome outcome = worker.ask(Describe{source});
   if (const auto* death = std::get_if<Death>(&outcome))
     throw Error("{} fails while it loads: {}", source.library, death->reason);
-  const auto description = std::get<nlohmann::json>(outcome).get<Description>();
+  const auto description = std::get<Message>(outcome).body.get<Description>();
 
   // macOS keeps its system libraries in a cache, not in files.
   const std::string contents =

@@ -65,10 +65,10 @@ void Group::complete(const Task& task, const Outcome& outcome) {
     waiting_.push_front(task.unit);
     return;
   }
-  const auto measurement = std::get<nlohmann::json>(outcome).get<Measurement>();
+  const auto measurement = std::get<Message>(outcome).body.get<Measurement>();
   std::map<size_t, Tally>& tallies = unmerged_[task.unit];
-  for (size_t i = 0; i < task.members.size(); ++i)
-    tallies[task.members[i]] = unpack_tally(measurement.tallies.at(i).get_binary());
+  std::span<const uint8_t> packed = std::get<Message>(outcome).attachment;
+  for (const size_t member : task.members) tallies[member] = unpack_tally(packed);
   cost_.cpu_seconds += measurement.cpu_seconds;
   cost_.kernel_seconds += measurement.kernel_seconds;
   cost_.mpfr_calls += measurement.mpfr_calls;

@@ -1,4 +1,4 @@
-// Messages between the program and its workers: CBOR behind a length, over a socket.
+// Messages between the program and its workers, over a socket.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -10,10 +10,15 @@ namespace lastbit {
 constexpr int worker_socket = 3;
 constexpr int worker_heartbeat = 4;
 
+struct Message {
+  nlohmann::json body;
+  std::vector<uint8_t> attachment{};  // Bulk, which the CBOR reader would take a byte at a time.
+};
+
 // If the other end has gone, the next receive says so.
-void send_message(int socket, const nlohmann::json& message);
+void send_message(int socket, const Message& message);
 
 // Nothing if the other end has gone.
-std::optional<nlohmann::json> receive_message(int socket);
+std::optional<Message> receive_message(int socket);
 
 }  // namespace lastbit

@@ -45,14 +45,13 @@ struct Description {
   std::vector<KernelInfo> kernels;
 };
 
-// Answered with a Measurement.
+// Answered with a Measurement, and each kernel's tally attached.
 struct Measure {
   Subject subject;
   Unit unit;
   std::vector<KernelRef> kernels;
 };
 struct Measurement {
-  std::vector<nlohmann::json> tallies;  // Packed, one for each kernel.
   double cpu_seconds = 0;
   double kernel_seconds = 0;
   uint64_t mpfr_calls = 0;
@@ -80,7 +79,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRef, source, index, visits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Describe, source)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, path, kernels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measure, subject, unit, kernels)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, tallies, cpu_seconds, kernel_seconds, mpfr_calls)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, cpu_seconds, kernel_seconds, mpfr_calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, kernel, inputs, length, index)
 
 }  // namespace lastbit

@@ -22,10 +22,10 @@ class Server {
  public:
   explicit Server(Heartbeat& heartbeat) : heartbeat_(heartbeat) {}
 
-  nlohmann::json answer(const nlohmann::json& request) {
+  Message answer(const nlohmann::json& request) {
     if (request.contains("measure")) return measure(request["measure"].get<Measure>());
-    if (request.contains("call")) return call(request["call"].get<Call>());
-    return describe(request.at("describe").get<Describe>());
+    if (request.contains("call")) return {call(request["call"].get<Call>())};
+    return {describe(request.at("describe").get<Describe>())};
   }
 
  private:
@@ -42,7 +42,7 @@ class Server {
     return description;
   }
 
-  Measurement measure(const Measure& request) {
+  Message measure(const Measure& request) {
     const std::clock_t cpu_start = std::clock();
     const uint64_t start = ticks();
     std::vector<Contestant> contestants;
@@ -55,15 +55,15 @@ class Server {
       subject_ = request.subject;
     }
     const UnitCost cost = runner_->run(request.unit, contestants);
-    Measurement measurement{.tallies = {}, .mpfr_calls = cost.mpfr_calls};
-    for (const Contestant& contestant : contestants)
-      measurement.tallies.push_back(nlohmann::json::binary(pack(contestant.tally)));
+    std::vector<uint8_t> tallies;
+    Measurement measurement{.mpfr_calls = cost.mpfr_calls};
+    for (const Contestant& contestant : contestants) pack(contestant.tally, tallies);
 
     // Ticks are cheap to read, but run on while the worker waits for a core; so they only give the share.
     measurement.cpu_seconds = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
     measurement.kernel_seconds = measurement.cpu_seconds * static_cast<double>(cost.kernel_ticks) /
                                  static_cast<double>(std::max<uint64_t>(ticks() - start, 1));
-    return measurement;
+    return {measurement, std::move(tallies)};
   }
 
   std::vector<Bits> call(const Call& request) {
@@ -107,11 +107,11 @@ int serve() {
   end_with_parent();
 
   Server server(*static_cast<Heartbeat*>(shared));
-  while (const std::optional<nlohmann::json> request = receive_message(worker_socket)) {
+  while (const std::optional<Message> request = receive_message(worker_socket)) {
     try {
-      send_message(worker_socket, {{"reply", server.answer(*request)}});
+      send_message(worker_socket, server.answer(request->body));
     } catch (const Error& error) {
-      send_message(worker_socket, {{"error", error.what()}});
+      send_message(worker_socket, {nlohmann::json::object({{"error", error.what()}})});
     }
   }
   return 0;

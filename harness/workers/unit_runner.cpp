@@ -46,7 +46,7 @@ class UnitRunnerOf final : public UnitRunner {
       const InputBlock block = inputs.block(unit.first_block + (scatter ? order[visit] : visit));
       heartbeat_.visit = visit;
       heartbeat_.block = block.index;
-      judge_.load(block);
+      loaded_ = false;
       for (size_t i = 0; i < contestants.size(); ++i) {
         heartbeat_.kernel = i;
         if (visit < contestants[i].visits) run_block(unit, block, contestants[i]);
@@ -59,7 +59,7 @@ class UnitRunnerOf final : public UnitRunner {
   void run_block(const Unit& unit, const InputBlock& block, Contestant& contestant) {
     const Kernel& kernel = *contestant.kernel;
     const Outputs<Word> body{&block, caller_.call_block(kernel, block)};
-    if (unit.sweep) judge_.sweep(body, contestant.tally);
+    if (unit.sweep) judge_for(block).sweep(body, contestant.tally);
     if (!unit.probe || !kernel.info.has_tail) return;
 
     std::copy_n(body.got, block_size, probed_[0].begin());
@@ -71,7 +71,18 @@ class UnitRunnerOf final : public UnitRunner {
       caller_.call_in_parts(kernel, block, length, results);
       layouts.push_back({&block, results, length});
     }
-    judge_.probe(layouts, contestant.tally);
+    contestant.tally.probed += block.count;
+    // The sweep judges these inputs anyway. Only what depends on the layout is news.
+    const auto differs = [&](const Outputs<Word>& layout) {
+      return !std::equal(layout.got, layout.got + block.count, layouts[0].got);
+    };
+    if (unit.sweep || std::ranges::any_of(layouts, differs))
+      judge_for(block).probe(layouts, contestant.tally);
+  }
+
+  Judge<Word>& judge_for(const InputBlock& block) {
+    if (!std::exchange(loaded_, true)) judge_.load(block);
+    return judge_;
   }
 
   Subject subject_;
@@ -81,6 +92,7 @@ class UnitRunnerOf final : public UnitRunner {
   Caller<Word> caller_;
   std::array<Lanes<Word>, probe_lengths.size() + 1> probed_{};
   Heartbeat& heartbeat_;
+  bool loaded_ = false;
 };
 
 }  // namespace

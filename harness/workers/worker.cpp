@@ -95,7 +95,7 @@ int Worker::stop() {
 
 void Worker::send_request(const nlohmann::json& request) {
   if (pid_ < 0) start();
-  send_message(socket_, request);
+  send_message(socket_, {.body = request});
   busy_ = true;
   stalled_ = {};
 }
@@ -114,10 +114,10 @@ Death Worker::death(Finding kind, std::string reason) const {
 
 Outcome Worker::receive() {
   busy_ = false;
-  std::optional<nlohmann::json> message = receive_message(socket_);
-  if (message && message->contains("reply")) return std::move((*message)["reply"]);
+  std::optional<Message> message = receive_message(socket_);
+  if (message && !message->body.contains("error")) return std::move(*message);
   const std::string status = describe_status(stop());
-  if (message) throw Error("{}", message->at("error").get<std::string>());
+  if (message) throw Error("{}", message->body.at("error").get<std::string>());
   if (heartbeat_->beats % 2 == 0) throw Error("a worker died outside any kernel ({})", status);
   return death(Finding::crash, status);
 }

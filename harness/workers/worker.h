@@ -7,6 +7,7 @@
 #include <span>
 #include <variant>
 
+#include "harness/workers/channel.h"
 #include "harness/workers/heartbeat.h"
 #include "harness/workers/requests.h"
 #include "reports/tally/finding.h"
@@ -29,7 +30,7 @@ struct Death {
   uint64_t lane;
 };
 
-using Outcome = std::variant<nlohmann::json, Death>;
+using Outcome = std::variant<Message, Death>;
 
 class Worker {
  public:

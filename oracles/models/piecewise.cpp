@@ -18,7 +18,8 @@ void Piecewise::resolve(Node& node, uint32_t first, uint32_t count) const {
   const bool has_zero = grid_[first] == 0;
   const bool too_short = out_ != nullptr && count <= shortest_run;
   int halvings = node.halvings_owed;
-  if (!has_zero && out_ != nullptr) node.piece = find_limit(expr_, grid_, first, count, *out_);
+  if (!has_zero && out_ != nullptr && halvings < 0)
+    node.piece = find_limit(expr_, grid_, first, count, *out_);
   if (!has_zero && !node.piece && !too_short && (halvings <= 0 || count == 1)) {
     const Fit fit = fit_taylor(expr_, grid_, first, count);
     node.piece = fit.piece;

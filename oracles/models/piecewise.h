@@ -22,7 +22,7 @@ class Piecewise final : public Model {
   struct Node {
     std::optional<Piece> piece;
     std::unique_ptr<std::array<Node, 2>> halves;
-    int halvings_owed = 0;  // Before a polynomial is worth trying.
+    int halvings_owed = -1;  // Before a polynomial should fit. Negative if none is in sight.
   };
 
   void resolve(Node& node, uint32_t first, uint32_t count) const;

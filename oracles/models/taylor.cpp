@@ -27,6 +27,10 @@ struct Polynomial {
     balls[power] = ball;
     midpoints[power] = ball.midpoint();
   }
+  [[nodiscard]] double radii() const {
+    return std::accumulate(balls.begin(), balls.end(), 0.0,
+                           [](double sum, const Ball& ball) { return sum + ball.radius(); });
+  }
   [[nodiscard]] double size_from(int power) const {
     return std::accumulate(midpoints.begin() + power, midpoints.end(), 0.0,
                            [](double sum, double term) { return sum + std::abs(term); });
@@ -49,7 +53,7 @@ Series expand_at(const Expr& expr, const Ball& x, double radius, slong length, s
 double truncation_error(const Expr& expr, double from, double to, double radius) {
   Ball run(from);
   arb_union(run, run, Ball(to), 64);
-  const Series series = expand_at(expr, run, radius, terms + 1, 64);
+  const Series series = expand_at(expr, run, radius, terms + 1, 48);
   for (int power = 0; power <= terms; ++power) {
     if (arb_is_finite(series[power]) == 0) return std::numeric_limits<double>::infinity();
   }
@@ -103,38 +107,51 @@ void choose_block_terms(Piece& piece, double tolerance) {
   }
 }
 
+// Each halving divides the error by 2^terms, and a ball's overestimate by a little more.
+Fit too_wide(double error, double tolerance) {
+  const double halvings = std::ceil(std::log2(error / tolerance) / (terms + 2));
+  return {.piece = {}, .halvings = halvings <= 4 ? static_cast<int>(std::max(halvings, 1.0)) : 0};
+}
+
 }  // namespace
 
 Fit fit_taylor(const Expr& expr, const Grid& grid, uint32_t first, uint32_t count) {
   Piece piece{.first = first, .count = count};
   const double x = grid[piece.center()];
   const double radius = grid.step / piece.inverse_radius();
-  double error = truncation_error(expr, grid[first], grid[piece.end() - 1], radius);
-  if (!std::isfinite(error)) return {};
-
-  // A remainder such as x^3 / 6 must stand out from a rounding error of 1.
-  const slong precision = 128 + 3 * std::max(0, -std::ilogb(x));
-  const Series series = expand_at(expr, Ball(x), radius, terms, precision);
   Polynomial polynomial;
-  for (int power = 0; power < (count == 1 ? 1 : terms); ++power) polynomial.set(power, series[power]);
-  const double least = std::abs(polynomial.midpoints[0]) - polynomial.size_from(1);
-  if (!(least > 0x1p-500 && least < 0x1p500 && polynomial.size_from(0) <= 4 * least)) return {};
+  double least = 0;
+  // The second precision is for a remainder such as x^3 / 6, which must stand out from a rounding error of 1.
+  for (const slong precision : {slong{100}, slong{160 + 3 * std::max(0, -std::ilogb(x))}}) {
+    const Series series = expand_at(expr, Ball(x), radius, count == 1 ? 1 : terms, precision);
+    for (int power = 0; power < terms; ++power) polynomial.set(power, series[power]);
+    const double value = std::abs(polynomial.midpoints[0]);
+    least = value - polynomial.size_from(1);
+    const bool accurate = arb_rel_accuracy_bits(series[0]) >= 60;
+    if (!(least > 0x1p-500 && least < 0x1p500 && polynomial.size_from(0) <= 4 * least)) {
+      if (accurate || precision > 100) return {};
+      continue;
+    }
+    piece = {.first = first, .count = count};
+    anchor(piece, polynomial, x, radius, precision);
+    if (polynomial.radii() <= 0x1p-40 * polynomial.size_from(0)) break;
+  }
 
-  anchor(piece, polynomial, x, radius, precision);
   // Tighter where the value moves slowly, or it would stay in doubt for many inputs in a row.
   const double tolerance = std::min(0x1p-46 * least, 0x1p-32 * polynomial.size_from(0));
+  // The last terms foretell the remainder, which costs as much again to bound.
+  const auto last = [&](int back) { return std::abs(polynomial.midpoints[terms - back]); };
+  const double foretold = last(3) > 0 ? last(1) * std::sqrt(last(1) / last(3)) : 0;
+  if (!(foretold <= tolerance)) return too_wide(foretold, tolerance);
+
+  double error = truncation_error(expr, grid[first], grid[piece.end() - 1], radius);
   piece.terms = terms;
   while (piece.terms > 0 && polynomial.size_from(piece.terms - 1) <= tolerance / 16) --piece.terms;
   for (int power = 0; power < terms; ++power) {
     if (power < piece.terms) piece.coefficients[power] = polynomial.midpoints[power];
-    error += minus(polynomial.balls[power], piece.coefficients[power], precision).magnitude_bound();
+    error += minus(polynomial.balls[power], piece.coefficients[power], 64).magnitude_bound();
   }
-  if (!(error <= tolerance)) {
-    // Each halving divides the error by about 2^terms.
-    return {.piece = {},
-            .halvings = static_cast<int>(
-                std::clamp(std::ceil(std::log2(error / tolerance) / (terms + 2)), 1.0, 3.0))};
-  }
+  if (!(error <= tolerance)) return too_wide(error, tolerance);
   piece.error_high = (error + evaluation_error * polynomial.size_from(0)) * round_up;
   piece.error_low = -piece.error_high;
   choose_block_terms(piece, 2 * tolerance);

@@ -9,7 +9,8 @@ namespace lastbit {
 
 struct Fit {
   std::optional<Piece> piece;
-  int halvings = 1;  // Without a piece: how many times the run should be halved before the next try.
+  // Without a piece: how many halvings of the run should give one. Zero if that is not in sight.
+  int halvings = 0;
 };
 
 Fit fit_taylor(const Expr& expr, const Grid& grid, uint32_t first, uint32_t count);

@@ -32,6 +32,8 @@ class Ball {
 
   [[nodiscard]] double midpoint() const { return arf_get_d(arb_midref(value_), ARF_RND_NEAR); }
 
+  [[nodiscard]] double radius() const { return mag_get_d(arb_radref(value_)); }
+
   // At least the largest magnitude in the ball; infinite if the ball is.
   [[nodiscard]] double magnitude_bound() const {
     mag_t bound;

@@ -143,7 +143,9 @@ Series atanh(const Series& x) { return (log1p(x) - log1p(x * -1)) * 0.5; }
 
 Series cbrt(const Series& x) {
   const double sign = is_negative(x) ? -1 : 1;
-  return exp(log(x * sign) / x.constant(Ball(3))) * sign;
+  Ball third(1);
+  arb_div_ui(third, third, 3, x.precision());
+  return arb(arb_poly_pow_arb_series, x * sign, third) * sign;
 }
 
 // Both gammas are reflected for negative arguments, where Arb's log-gamma has no series.

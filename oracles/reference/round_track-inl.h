@@ -85,14 +85,16 @@ double follow_curve_of(const Track& track, uint32_t* HWY_RESTRICT want, float* H
   const auto step = hn::Set(d, static_cast<double>(hn::Lanes(di)));
   auto first_j = hn::Iota(d, -0.5 * block_size);
   auto second_j = first_j + hn::Set(d, static_cast<double>(hn::Lanes(d)));
-  auto largest = hn::Zero(df);
-#pragma GCC unroll 2
+  auto least = hn::Zero(di);
+  auto most = hn::Zero(di);
+#pragma GCC unroll 4
   for (size_t i = 0; i < block_size; i += hn::Lanes(di), first_j += step, second_j += step) {
     const auto first = horner(coefficients, terms, first_j);
     const auto second = horner(coefficients, terms, second_j);
     const auto fraction = low_halves(first, second);
     auto whole = high_halves(first, second) + line.take();
-    auto offset = hn::ConvertTo(df, fraction ^ hn::SignBit(di));
+    const auto units = fraction ^ hn::SignBit(di);
+    auto offset = hn::ConvertTo(df, units);
     if constexpr (ties_to_even) {
       const auto odd_tie = hn::And(fraction == hn::Zero(di), hn::TestBit(whole, hn::Set(di, 1)));
       whole = hn::IfThenElse(odd_tie, whole - hn::Set(di, 1), whole);
@@ -100,9 +102,11 @@ double follow_curve_of(const Track& track, uint32_t* HWY_RESTRICT want, float* H
     }
     store_signed(whole, want + i);
     hn::Store(offset, df, estimate + i);
-    largest = hn::Max(largest, hn::Abs(offset));
+    least = hn::Min(least, units);
+    most = hn::Max(most, units);
   }
-  return hn::GetLane(hn::MaxOfLanes(df, largest)) * estimate_unit;
+  const auto largest = hn::Max(most, hn::Not(least));  // Short by one unit at most, and cannot overflow.
+  return (hn::GetLane(hn::MaxOfLanes(di, largest)) + 1.0) * estimate_unit;
 }
 
 inline double follow_curve(const Track& track, ReferenceBlock<uint32_t>& block, Doubts& doubts) {

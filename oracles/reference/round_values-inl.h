@@ -29,6 +29,7 @@ inline std::optional<Outline> round_values(const Format& format, const Enclosure
   auto least = exponent_field;
   auto most = hn::Zero(di);
   auto widest = hn::Zero(df);
+  auto inexact = hn::Zero(di);
   for (size_t i = 0; i < block_size; i += hn::Lanes(di)) {
     const size_t next = i + hn::Lanes(d) % hn::Lanes(di);
     const auto first = hn::Load(d, &values.lead[i]);
@@ -55,6 +56,7 @@ inline std::optional<Outline> round_values(const Format& format, const Enclosure
         hn::BitCast(df, hn::ShiftLeft<3>(relative + word((uint64_t{127U + 33} + fraction_bits) << 20 | 1)));
     append_lanes(df, hn::Abs(offset) + error >= near_tie, i, doubts);
     widest = hn::Max(widest, error);
+    inexact = inexact | fraction | error_top;
     least = hn::Min(least, exponent);
     most = hn::Max(most, exponent);
   }
@@ -63,11 +65,13 @@ inline std::optional<Outline> round_values(const Format& format, const Enclosure
   block.estimate_error = hn::GetLane(hn::MaxOfLanes(df, widest)) * estimate_unit + 0x1p-25;
   if (lowest <= format.emin() || highest >= format.emax() || block.estimate_error > 0.125)
     return std::nullopt;
+  // A lead without an error is an integer of at most 24 bits, so the fraction has all of it.
+  const double reach = hn::AllTrue(di, inexact == hn::Zero(di)) ? 0 : 0.5;
   return Outline{.kind = Outline::Kind::mixed,
                  .least = format.power_of_two(lowest),
                  .most = format.power_of_two(highest + 1),
-                 .low = -0.5,
-                 .high = 0.5};
+                 .low = -reach,
+                 .high = reach};
 }
 
 // Each test in these two loops adds a difference that is exact to a bound. A sum of two doubles has the sign

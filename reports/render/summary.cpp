@@ -19,6 +19,8 @@ const FindingReport* finding_in(const Agreement& group, Finding kind) {
   return found != group.result->findings.end() ? &*found : nullptr;
 }
 
+bool is_plain_variant(const Agreement& group) { return group.result->name.find('+') == std::string::npos; }
+
 size_t count_cases(const Groups& groups) {
   std::set<std::string_view> names;
   for (const Agreement* group : groups) names.insert(group->result->name);
@@ -34,26 +36,40 @@ Groups where(const std::vector<Agreement>& groups, Test test) {
   return chosen;
 }
 
-// The first of each op, since a fault tends to repeat in its other formats and variants.
+// The first of each case if there is room. If not, the first of each op, since a fault tends to repeat in its
+// other formats and variants.
 Groups first_of_each_op(const Groups& groups, size_t most) {
   Groups chosen;
-  std::set<std::string_view> ops;
+  const bool room_for_all = count_cases(groups) <= most;
+  std::set<std::string> seen;
   for (const Agreement* group : groups) {
-    if (chosen.size() < most && (groups.size() <= most || ops.insert(group->result->op).second))
+    const Result& result = *group->result;
+    if (chosen.size() < most && seen.insert(room_for_all ? result.name : result.op).second)
       chosen.push_back(group);
   }
   return chosen;
 }
 
-// Larger is worse. A position finding matters as far as its two results lie apart.
+// Larger is worse. An example is graver the further it lies from the answer, or from the body's result.
 auto gravity(const Agreement& group, Finding kind) {
   const FindingReport& finding = *finding_in(group, kind);
   const Format& out = *group.result->formats.out;
-  const Bits other = kind == Finding::position ? finding.body : finding.example.want;
-  const Bits apart = std::max(other, finding.example.got) - std::min(other, finding.example.got);
-  const bool plain_variant = group.result->name.find('+') == std::string::npos;
-  return std::tuple(kind == Finding::position && apart > 16, plain_variant, out.width == 32,
-                    static_cast<double>(finding.count) / static_cast<double>(group.result->input_set.size));
+  const Bits got = out.magnitude(finding.example.got);
+  const Bits other = out.magnitude(kind == Finding::position ? finding.body : finding.example.want);
+  const double apart =
+      static_cast<double>(std::max(other, got) - std::min(other, got)) / static_cast<double>(out.infinity());
+  return std::tuple(is_plain_variant(group), out.width == 32, apart);
+}
+
+// Those of the case's targets that have the finding with the same example.
+std::string targets_sharing(const Agreement& shown, const Groups& affected, Finding kind) {
+  std::vector<std::string_view> targets;
+  for (const Agreement* group : affected) {
+    if (group->result->name == shown.result->name &&
+        finding_in(*group, kind)->example == finding_in(shown, kind)->example)
+      targets.push_back(group->targets);
+  }
+  return fmt::format("{}", fmt::join(targets, " "));
 }
 
 std::string render_findings(const std::vector<Agreement>& groups) {
@@ -76,8 +92,8 @@ std::string render_findings(const std::vector<Agreement>& groups) {
                         counted(count_cases(affected), "case"), kind.meaning);
     Rows rows;
     for (const Agreement* group : shown)
-      rows.push_back(
-          {group->result->name, group->targets, describe(*group->result, *finding_in(*group, kind.kind))});
+      rows.push_back({group->result->name, targets_sharing(*group, affected, kind.kind),
+                      describe(*group->result, *finding_in(*group, kind.kind))});
     text += columns(rows, "  ");
   }
   return text;
@@ -88,8 +104,9 @@ std::string render_errors(const std::vector<Agreement>& groups) {
     return group.result->worst_normal && group.result->misrounded > 0;
   });
   if (inexact.empty()) return "";
-  std::ranges::stable_sort(inexact, std::greater(),
-                           [](const Agreement* group) { return group->result->worst_normal->error; });
+  std::ranges::stable_sort(inexact, std::greater(), [](const Agreement* group) {
+    return std::pair(group->result->worst_normal->error, is_plain_variant(*group));
+  });
   Rows rows;
   for (const Agreement* group : first_of_each_op(inexact, rows_for_errors)) {
     const Result& result = *group->result;

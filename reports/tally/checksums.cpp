@@ -1,5 +1,7 @@
 #include "reports/tally/checksums.h"
 
+#include <span>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reports/tally/checksums.cpp"
 #include <hwy/foreach_target.h>
@@ -10,60 +12,132 @@
 HWY_BEFORE_NAMESPACE();
 namespace lastbit::HWY_NAMESPACE {
 
-using Weights = std::array<uint32_t, Checksums::rows_per_block>;
+using Group = Checksums::Group;
+using Sampling = Checksums::Sampling;
+using Ints = hn::ScalableTag<int32_t>;
 
-constexpr Weights weights_in_block = [] {
-  Weights weights{};
-  for (uint32_t row = 0; row < weights.size(); ++row) weights[row] = Checksums::weight_in_block(row);
+constexpr size_t rows_per_group = Checksums::rows_per_block / Checksums::groups_per_level;
+constexpr size_t group_stride = size_t{Checksums::groups_per_level} * Checksums::row_size;
+
+constexpr auto weights_in_block = [] {
+  std::array<int32_t, rows_per_group> weights{};
+  for (size_t i = 0; i < rows_per_group; ++i) weights[i] = Sampling::weight_in_block(8 * i);
   return weights;
 }();
 
-// Adds `count` rows of a block, 8 apart.
-template <uint32_t count>
-HWY_INLINE void add_rows(const int32_t* residues, const Weights& weights, uint64_t first_row,
-                         Checksums::Group& group) {
+HWY_INLINE hn::Vec<Longs> load_long(const int32_t* values) {
+  return hn::PromoteTo(Longs(), hn::LoadU(hn::Rebind<int32_t, Longs>(), values));
+}
+
+// For lanes that fit 32 bits.
+HWY_INLINE hn::Vec<Longs> times(hn::Vec<Longs> small, int64_t factor) {
+  return hn::MulEven(hn::BitCast(Ints(), small), hn::Set(Ints(), static_cast<int32_t>(factor)));
+}
+
+// For any lanes, and a factor from 0 to 2^31.
+HWY_INLINE hn::Vec<Longs> long_times(hn::Vec<Longs> lanes, int64_t factor) {
+  const hn::ScalableTag<uint32_t> d;
+  const auto low = hn::MulEven(hn::BitCast(d, lanes), hn::Set(d, static_cast<uint32_t>(factor)));
+  return hn::BitCast(Longs(), low) + hn::ShiftLeft<32>(times(shift_right(lanes, 32), factor));
+}
+
+HWY_INLINE hn::Vec<Longs> square(hn::Vec<Longs> small) {
+  return hn::MulEven(hn::BitCast(Ints(), small), hn::BitCast(Ints(), small));
+}
+
+HWY_INLINE void add_to(Group& group, Checksums::Sum sum, size_t column, hn::Vec<Longs> terms) {
+  auto* cells = reinterpret_cast<int64_t*>(&group[sum][column]);
+  hn::Store(hn::Load(Longs(), cells) + terms, Longs(), cells);
+}
+
+// Both of these add a group's 16 rows of a block. Summing the running sums weights each row by its distance
+// from the end, which saves multiplying by its number.
+HWY_INLINE void add_large_rows(const int32_t* residues, int64_t end_row, int64_t block_weight, Group& group) {
   const Longs d;
-  const hn::ScalableTag<int32_t> halves;
-  const auto start = static_cast<uint32_t>(first_row % Checksums::rows_per_block);
   for (size_t column = 0; column < Checksums::row_size; column += hn::Lanes(d)) {
-    const auto sum = [&](Checksums::Sum kind) { return reinterpret_cast<int64_t*>(&group[kind][column]); };
-    auto plain = hn::LoadU(d, sum(Checksums::plain));
-    auto by_row = hn::LoadU(d, sum(Checksums::by_row));
-    auto squared = hn::LoadU(d, sum(Checksums::squared));
-    auto by_weight = hn::LoadU(d, sum(Checksums::by_weight));
-    auto row_number = hn::Set(halves, static_cast<int32_t>(first_row));
-#pragma GCC unroll 16
-    for (size_t i = 0; i < count; ++i, row_number += hn::Set(halves, 8)) {
-      const size_t row = start + 8 * i;
-      const auto wide = hn::PromoteTo(
-          d, hn::LoadU(hn::Rebind<int32_t, Longs>(), residues + row * Checksums::row_size + column));
-      const auto residue = hn::BitCast(halves, wide);
-      plain += wide;
-      by_row += hn::MulEven(residue, row_number);
-      squared += hn::MulEven(residue, residue);
-      by_weight += hn::MulEven(residue, hn::Set(halves, static_cast<int32_t>(weights[row])));
+    auto plain = hn::Zero(d);
+    auto running = hn::Zero(d);
+    auto squared = hn::Zero(d);
+    auto weighted = hn::Zero(d);
+#pragma GCC unroll 1  // Unrolled, GCC spills the products.
+    for (size_t i = 0; i < rows_per_group; ++i) {
+      const auto residue = load_long(residues + i * group_stride + column);
+      plain += residue;
+      running += plain;
+      squared += square(residue);
+      weighted += times(residue, weights_in_block[i]);
     }
-    hn::StoreU(plain, d, sum(Checksums::plain));
-    hn::StoreU(by_row, d, sum(Checksums::by_row));
-    hn::StoreU(squared, d, sum(Checksums::squared));
-    hn::StoreU(by_weight, d, sum(Checksums::by_weight));
+    add_to(group, Checksums::plain, column, plain);
+    add_to(group, Checksums::by_row, column, long_times(plain, end_row) - hn::ShiftLeft<3>(running));
+    add_to(group, Checksums::squared, column, squared);
+    add_to(group, Checksums::by_weight, column, long_times(weighted, block_weight));
   }
 }
 
-void add_block_to(std::vector<Checksums::Level>& levels, uint64_t block, const int32_t* residues) {
-  Weights weights = weights_in_block;
-  for (uint32_t& weight : weights) weight *= Checksums::weight_of_block(block);
+HWY_INLINE void add_small_rows(const int32_t* residues, int64_t end_row, int64_t block_weight, Group& group) {
+  const Ints d;
+  alignas(64) std::array<std::array<int32_t, Checksums::row_size>, Checksums::sum_count>
+      sums;  // NOLINT: written next.
+  for (size_t column = 0; column < Checksums::row_size; column += hn::Lanes(d)) {
+    auto plain = hn::Zero(d);
+    auto running = hn::Zero(d);
+    auto squared = hn::Zero(d);
+    auto weighted = hn::Zero(d);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < rows_per_group; ++i) {
+      const auto residue = hn::LoadU(d, residues + i * group_stride + column);
+      plain += residue;
+      running += plain;
+      squared += residue * residue;
+      weighted += residue * hn::Set(d, weights_in_block[i]);
+    }
+    hn::Store(plain, d, &sums[Checksums::plain][column]);
+    hn::Store(hn::ShiftLeft<3>(running), d, &sums[Checksums::by_row][column]);
+    hn::Store(squared, d, &sums[Checksums::squared][column]);
+    hn::Store(weighted, d, &sums[Checksums::by_weight][column]);
+  }
+  for (size_t column = 0; column < Checksums::row_size; column += hn::Lanes(Longs())) {
+    const auto plain = load_long(&sums[Checksums::plain][column]);
+    add_to(group, Checksums::plain, column, plain);
+    add_to(group, Checksums::by_row, column,
+           times(plain, end_row) - load_long(&sums[Checksums::by_row][column]));
+    add_to(group, Checksums::squared, column, load_long(&sums[Checksums::squared][column]));
+    add_to(group, Checksums::by_weight, column,
+           times(load_long(&sums[Checksums::by_weight][column]), block_weight));
+  }
+}
 
+HWY_INLINE void add_row(const int32_t* residues, int64_t row, int64_t weight, Group& group) {
+  for (size_t column = 0; column < Checksums::row_size; column += hn::Lanes(Longs())) {
+    const auto residue = load_long(residues + column);
+    add_to(group, Checksums::plain, column, residue);
+    add_to(group, Checksums::by_row, column, times(residue, row));
+    add_to(group, Checksums::squared, column, square(residue));
+    add_to(group, Checksums::by_weight, column, times(residue, weight));
+  }
+}
+
+void add_block_to(std::span<Checksums::Level> levels, uint64_t block, const int32_t* residues,
+                  bool all_small) {
   const uint64_t first_row = block * Checksums::rows_per_block;
   const uint64_t end_row = first_row + Checksums::rows_per_block;
-  for (uint64_t row = first_row; row < first_row + Checksums::groups_per_level; ++row) {
-    add_rows<Checksums::rows_per_block / 8>(residues, weights, row, levels[0][Checksums::group_of(row)]);
+  const Sampling every_row(0, first_row);
+  for (uint64_t row = 0; row < Checksums::groups_per_level; ++row) {
+    const int32_t* first = residues + row * Checksums::row_size;
+    Group& group = levels[0][every_row.group(row)];
+    if (all_small) {
+      add_small_rows(first, static_cast<int64_t>(end_row + row), every_row.block_weight(), group);
+    } else {
+      add_large_rows(first, static_cast<int64_t>(end_row + row), every_row.block_weight(), group);
+    }
   }
   for (uint32_t level = 1; level < levels.size(); ++level) {
+    const Sampling sampling(level, first_row >> (3 * level));
     for (uint64_t part = first_row >> (3 * level); part <= (end_row - 1) >> (3 * level); ++part) {
-      const uint64_t row = Checksums::sampled_row(level, part);
-      if (row >= first_row && row < end_row)
-        add_rows<1>(residues, weights, row, levels[level][Checksums::group_of(part)]);
+      const uint64_t row = sampling.row(part);
+      if (row - first_row >= Checksums::rows_per_block) continue;
+      add_row(residues + (row - first_row) * Checksums::row_size, static_cast<int64_t>(row),
+              sampling.weight(row), levels[level][sampling.group(part)]);
     }
   }
 }
@@ -76,9 +150,9 @@ namespace lastbit {
 
 HWY_EXPORT(add_block_to);
 
-void Checksums::add_block(uint64_t set_size, uint64_t block, const int32_t* residues) {
+void Checksums::add_block(uint64_t set_size, uint64_t block, const int32_t* residues, bool all_small) {
   if (levels.empty()) levels.resize(level_count(set_size));
-  HWY_DYNAMIC_DISPATCH(add_block_to)(levels, block, residues);
+  HWY_DYNAMIC_DISPATCH(add_block_to)(levels, block, residues, all_small);
 }
 
 void Checksums::merge(const Checksums& other) {

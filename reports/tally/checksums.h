@@ -6,6 +6,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -33,25 +34,37 @@ struct Checksums {
     return count;
   }
 
-  // A level's part number `part` has the rows whose number, shifted right by 3 * level, is `part`.
-  static constexpr uint64_t sampled_row(uint32_t level, uint64_t part) {
-    const uint32_t shift = 3 * level;
-    return (part << shift) + ((mix(part / 2 * 16 + level) >> (part % 2 * 32)) & ((uint64_t{1} << shift) - 1));
-  }
-  // In turn, so that a run spreads out; from a start that varies, so that a periodic pattern does too.
-  static constexpr uint32_t group_of(uint64_t part) {
-    return (part + mix(part / rows_per_block)) % groups_per_level;
-  }
+  // Level k divides the rows into parts of 8^k, and samples one row of each. Parts go to the groups in turn,
+  // so that a run spreads out, but from a start that varies, so that a periodic pattern does too.
+  struct Sampling {
+    uint32_t level;
+    uint64_t key;  // The same for all parts in a block.
 
-  // The fingerprint that tells one difference from several.
-  static constexpr uint32_t weight_in_block(uint32_t row) { return static_cast<uint32_t>(mix(row) >> 32); }
-  static constexpr uint32_t weight_of_block(uint64_t block) {
-    return static_cast<uint32_t>(mix(block) >> 32) | 1;
-  }
-  static constexpr int32_t weight(uint64_t row) {
-    return static_cast<int32_t>(weight_in_block(row % rows_per_block) *
-                                weight_of_block(row / rows_per_block));
-  }
+    constexpr Sampling(uint32_t its_level, uint64_t part)
+        : level(its_level), key(mix(part / (its_level == 0 ? rows_per_block : 16) * 16 + its_level)) {}
+
+    [[nodiscard]] constexpr uint64_t row(uint64_t part) const {
+      const uint32_t shift = 3 * level;
+      return (part << shift) +
+             (std::rotr(key, static_cast<int>(part % 16 * 4)) & ((uint64_t{1} << shift) - 1));
+    }
+    [[nodiscard]] constexpr uint32_t group(uint64_t part) const {
+      return (part + (key >> 61)) % groups_per_level;
+    }
+
+    // The fingerprint that tells one difference from several. On level 0 it is a product, so that a block's
+    // rows can be summed in 32 bits first.
+    [[nodiscard]] constexpr int32_t block_weight() const {
+      return static_cast<int32_t>(key >> 16 | 1) & INT32_MAX;
+    }
+    static constexpr int32_t weight_in_block(uint64_t row) {
+      return static_cast<int32_t>(mix(row % rows_per_block / 8)) >> 8;
+    }
+    [[nodiscard]] constexpr int64_t weight(uint64_t row) const {
+      if (level == 0) return int64_t{weight_in_block(row)} * block_weight();
+      return static_cast<int32_t>(std::rotr(key, static_cast<int>(row % 64)) * (row | 1) >> 32);
+    }
+  };
 
   // Residues of 64-bit outputs from this size on are replaced by a hash that is at least as large.
   static constexpr int64_t least_folded = 1 << 30;
@@ -61,7 +74,10 @@ struct Checksums {
                                 static_cast<int64_t>(mix(static_cast<uint64_t>(residue)) >> 34));
   }
 
-  void add_block(uint64_t set_size, uint64_t block, const int32_t* residues);
+  // Residues up to this magnitude are quicker to add.
+  static constexpr int64_t small_residue = 15;
+
+  void add_block(uint64_t set_size, uint64_t block, const int32_t* residues, bool all_small);
   void merge(const Checksums& other);
 };
 

@@ -32,7 +32,7 @@ void each_field(Self& tally, Archive& archive) {
 }
 
 struct Packer {
-  std::vector<uint8_t> bytes;
+  std::vector<uint8_t>& bytes;
 
   void append(const void* data, size_t size) {
     bytes.insert(bytes.end(), static_cast<const uint8_t*>(data), static_cast<const uint8_t*>(data) + size);
@@ -55,7 +55,7 @@ struct Packer {
 };
 
 struct Unpacker {
-  std::span<const uint8_t> bytes;
+  std::span<const uint8_t>& bytes;
 
   const uint8_t* take(size_t count, size_t size) {
     if (count > bytes.size() / size) throw Error("a worker sent a damaged tally");
@@ -134,13 +134,12 @@ void Tally::merge(const Tally& other) {
   merge_each(peaks, other.peaks);
 }
 
-std::vector<uint8_t> pack(const Tally& tally) {
-  Packer packer;
+void pack(const Tally& tally, std::vector<uint8_t>& bytes) {
+  Packer packer{bytes};
   each_field(tally, packer);
-  return std::move(packer.bytes);
 }
 
-Tally unpack_tally(std::span<const uint8_t> bytes) {
+Tally unpack_tally(std::span<const uint8_t>& bytes) {
   Tally tally;
   Unpacker unpacker{bytes};
   each_field(tally, unpacker);

@@ -101,8 +101,8 @@ void merge_into(std::map<Key, Value>& map, const Key& key, const Value& value) {
   if (!inserted) entry->second.merge(value);
 }
 
-// As bytes, between processes of one build.
-std::vector<uint8_t> pack(const Tally& tally);
-Tally unpack_tally(std::span<const uint8_t> bytes);
+// As bytes, between processes of one build. The first appends, and the second takes from the front.
+void pack(const Tally& tally, std::vector<uint8_t>& bytes);
+Tally unpack_tally(std::span<const uint8_t>& bytes);
 
 }  // namespace lastbit

@@ -92,10 +92,11 @@ template <class Word>
 void compare_as(const Exact& exact) {
   const Format& in = *exact.formats().in;
   CAPTURE(exact.op().name, exact.formats().name());
-  const auto comparison = std::make_unique<Comparison<Word>>(exact, in.all_bits() + 1);
+  const auto comparison =
+      std::make_unique<Comparison<Word>>(exact, in.width == 16 ? block_size : in.all_bits() + 1);
   if (in.width == 16) {
     for (Bits first = 0; first <= in.all_bits(); first += block_size)
-      comparison->check({first / block_size, block_size, first});
+      comparison->check({0, block_size, first});
     return;
   }
   const uint64_t seed = mix(digest_of(exact.op().name).low, thorough_seed().value_or(0));

@@ -50,7 +50,10 @@ TEST_CASE("tallies merge to the same in any order and grouping, and survive pack
       std::array<Tally, 3> parts;
       for (size_t i = measured.blocks.size(); i-- > 0;) parts[mix(i) % 3].merge(measured.blocks[i]);
       parts[2].merge(parts[0]);
-      parts[1].merge(unpack_tally(pack(parts[2])));
+      std::vector<uint8_t> bytes;
+      pack(parts[2], bytes);
+      std::span<const uint8_t> packed = bytes;
+      parts[1].merge(unpack_tally(packed));
       CHECK(difference(parts[1], measured.whole()).empty());
       CHECK(!difference(parts[2], measured.whole()).empty());
     }
