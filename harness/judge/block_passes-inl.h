@@ -39,31 +39,57 @@ void widen(const uint16_t* HWY_RESTRICT outputs, Word* HWY_RESTRICT words) {
   for (size_t i = 0; i < block_size; ++i) words[i] = outputs[i];
 }
 
-template <class Word>
-Extent subtract(const Word* HWY_RESTRICT got, const Word* HWY_RESTRICT want, Word* HWY_RESTRICT residue) {
-  const Signed<Word> d;
-  const size_t lanes = hn::Lanes(d);
-  // Many blocks are all correctly rounded, so nothing is stored before a difference shows.
-  size_t i = 0;
-  for (; i < block_size; i += 8 * lanes) {
-    auto any = hn::Zero(d);
-    for (size_t k = i; k < i + 8 * lanes; k += lanes)
-      any = any | (load_signed(got + k) ^ load_signed(want + k));
-    if (!hn::AllTrue(d, any == hn::Zero(d))) break;
-  }
-  if (i == block_size) return {0, 0};
+// Each size that it is given was rounded twice.
+HWY_INLINE double bound_of(hn::Vec<Floats> sizes) {
+  return hn::GetLane(hn::MaxOfLanes(Floats(), sizes)) * (1 + 0x1.01p-23);
+}
 
-  auto least = load_signed(got) - load_signed(want);
+template <bool with_estimates, class Word>
+Residues subtract_all(const Word* HWY_RESTRICT got, const ReferenceBlock<Word>& reference,
+                      Word* HWY_RESTRICT residue) {
+  const Signed<Word> d;
+  const Floats df;
+  const size_t lanes = hn::Lanes(d);
+  auto least = load_signed(got) - load_signed(reference.want.data());
   auto most = least;
-  for (i = 0; i < block_size; i += 2 * lanes) {
-    const auto first = load_signed(got + i) - load_signed(want + i);
-    const auto second = load_signed(got + i + lanes) - load_signed(want + i + lanes);
+  auto largest = hn::Zero(df);
+  for (size_t i = 0; i < block_size; i += 2 * lanes) {
+    const auto first = load_signed(got + i) - load_signed(&reference.want[i]);
+    const auto second = load_signed(got + i + lanes) - load_signed(&reference.want[i + lanes]);
     store_signed(first, residue + i);
     store_signed(second, residue + i + lanes);
     least = hn::Min(least, hn::Min(first, second));
     most = hn::Max(most, hn::Max(first, second));
+    if constexpr (with_estimates) {
+      const auto size = [&](auto steps, size_t lane) HWY_ATTR {
+        return hn::Abs(hn::NegMulAdd(hn::Load(df, &reference.estimate[lane]), hn::Set(df, estimate_unit),
+                                     hn::ConvertTo(df, steps)));
+      };
+      largest = hn::Max(largest, hn::Max(size(first, i), size(second, i + lanes)));
+    }
   }
-  return {hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, most))};
+  return {{hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, most))},
+          with_estimates ? bound_of(largest) + reference.estimate_error
+                         : std::numeric_limits<double>::infinity()};
+}
+
+template <class Word>
+Residues subtract(const Word* got, const ReferenceBlock<Word>& reference, bool with_estimates,
+                  Word* residue) {
+  const Signed<Word> d;
+  const size_t lanes = hn::Lanes(d);
+  // Many blocks are all correctly rounded, so nothing is stored before a difference shows.
+  for (size_t i = 0; i < block_size; i += 8 * lanes) {
+    auto any = hn::Zero(d);
+    for (size_t k = i; k < i + 8 * lanes; k += lanes)
+      any = any | (load_signed(got + k) ^ load_signed(&reference.want[k]));
+    if (hn::AllTrue(d, any == hn::Zero(d))) continue;
+    if constexpr (sizeof(Word) == 4) {
+      if (with_estimates) return subtract_all<true>(got, reference, residue);
+    }
+    return subtract_all<false>(got, reference, residue);
+  }
+  return {};
 }
 
 template <class Word>
@@ -91,32 +117,6 @@ void orient(const Format& format, const Word* residue, const Word* want, Word* H
   }
 }
 
-template <class Size>
-HWY_INLINE double largest_of(Size size_at) {
-  const Floats d;
-  const size_t lanes = hn::Lanes(d);
-  auto largest = hn::Zero(d);
-  for (size_t i = 0; i < block_size; i += 4 * lanes) {
-    largest = hn::Max(largest, hn::Max(hn::Max(size_at(i), size_at(i + lanes)),
-                                       hn::Max(size_at(i + 2 * lanes), size_at(i + 3 * lanes))));
-  }
-  // Each size is rounded twice.
-  return hn::GetLane(hn::MaxOfLanes(d, largest)) * (1 + 0x1.01p-23);
-}
-
-template <class Word>
-double bound_by_steps(const Word* residue, const ReferenceBlock<Word>& reference) {
-  if constexpr (sizeof(Word) == 8) {
-    return std::numeric_limits<double>::infinity();
-  } else {
-    const Floats d;
-    return reference.estimate_error + largest_of([&](size_t i) HWY_ATTR {
-             return hn::Abs(hn::NegMulAdd(hn::Load(d, &reference.estimate[i]), hn::Set(d, estimate_unit),
-                                          hn::ConvertTo(d, load_signed(residue + i))));
-           });
-  }
-}
-
 // In floats, scaled by 2^-64 so that nearly any error fits. One that does not comes out infinite.
 template <class Word>
 double bound_by_values(const Format& format, const Word* results, const ReferenceBlock<Word>& reference) {
@@ -131,7 +131,8 @@ double bound_by_values(const Format& format, const Word* results, const Referenc
     const int fraction_bits = format.fraction_bits();
     const int to_sign_bit = 32 - format.width;
     const auto surely_above = hn::Set(d, static_cast<float>(2 * reference.estimate_error / estimate_unit));
-    const double largest = largest_of([&](size_t i) HWY_ATTR {
+    auto largest = hn::Zero(d);
+    for (size_t i = 0; i < block_size; i += hn::Lanes(d)) {
       const auto got = load_signed(results + i);
       const auto want = load_signed(&reference.want[i]);
       const auto estimate = hn::Load(d, &reference.estimate[i]);
@@ -149,10 +150,11 @@ double bound_by_values(const Format& format, const Word* results, const Referenc
                                             hn::BitCast(d, hn::ShiftLeftSame(got ^ want, to_sign_bit)));
       const auto error = hn::NegMulAdd(estimate, hn::Set(d, 0x1p-64 * estimate_unit),
                                        hn::NegMulAdd(answer, hn::Set(d, 0x1p-64F), result));
-      return hn::IfThenZeroElse(hn::RebindMask(d, (got & magnitude) > infinity - one), hn::Abs(error));
-    });
+      largest = hn::Max(
+          largest, hn::IfThenZeroElse(hn::RebindMask(d, (got & magnitude) > infinity - one), hn::Abs(error)));
+    }
     // An estimate in the larger ulp counts double in the smaller, and is at most three errors from zero.
-    return largest * 0x1p64 + 5 * reference.estimate_error;
+    return bound_of(largest) * 0x1p64 + 5 * reference.estimate_error;
   }
 }
 

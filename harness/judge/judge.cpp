@@ -37,17 +37,17 @@ void Judge<Word>::sweep(const Outputs<Word>& outputs, Tally& tally) {
 
 // Cheapest proof first.
 template <class Word>
-bool Judge<Word>::under_bar(const Word* got, Extent steps, double bar) {
+bool Judge<Word>::under_bar(const Word* got, const Residues& residues, double bar) {
+  const Extent steps = residues.steps;
   const Outline& block = *reference_.block().outline;
-  const bool by_steps = steps_bound_errors(block, steps);
-  if (by_steps && steps_within(block, steps, bar)) return true;
+  if (steps_bound_errors(block, steps) && (residues.bound <= bar || steps_within(block, steps, bar)))
+    return true;
   if (sizeof(Word) == 8 || (steps.least == 0 && steps.most == 0)) return false;
   const Extent ordinals{static_cast<int64_t>(block.least) + steps.least,
                         static_cast<int64_t>(block.most) + steps.most};
   if (block.least == block.most && values_within(*formats_.out, block, ordinals, bar)) return true;
   reference_.add_estimates();
-  if (by_steps && passes_.bound_by_steps(inspector_.lanes().residue.data(), reference_.block()) <= bar)
-    return true;
+
   return passes_.bound_by_values(*formats_.out, got, reference_.block()) <= bar;
 }
 
@@ -63,12 +63,13 @@ bool Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally)
     return true;
   }
 
-  Word* residue = inspector_.lanes().residue.data();
-  Extent steps{0, 0};
+  Residues residues;
   if (!reference_.surely_matches(outputs.got)) {
     reference_.add_answers();
-    steps = passes_.subtract(outputs.got, reference.want.data(), residue);
+    residues = passes_.subtract(outputs.got, reference, reference_.has_estimates(),
+                                inspector_.lanes().residue.data());
   }
+  const Extent steps = residues.steps;
   const bool all_right = steps.least == 0 && steps.most == 0;
   const Bits first = outputs.inputs->first;
   const bool subnormal_inputs = formats_.in->is_subnormal(first);
@@ -83,7 +84,7 @@ bool Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally)
   if (known == tally.peaks.end()) return false;
   Peak& peak = known->second;
   if (const Bar bar = bar_for(&peak, first); bar != latest_bar_.first) latest_bar_ = {bar, floor_of(bar)};
-  if (!under_bar(outputs.got, steps, latest_bar_.second)) return false;
+  if (!under_bar(outputs.got, residues, latest_bar_.second)) return false;
   peak.steps = std::max(peak.steps, static_cast<uint64_t>(std::max(-steps.least, steps.most)));
 
   if (all_right) {

@@ -22,7 +22,7 @@ Passes<Word> table() {
           subtract<Word>,
           all_nan<Word>,
           orient<Word>,
-          bound_by_steps<Word>,
+
           bound_by_values<Word>,
           count_at_least<Word>,
           fit_bytes<Word>,

@@ -1,7 +1,7 @@
 // The judge's vector loops. Those that take `begin` and `end` may read and write one vector past the end.
 #pragma once
 
-#include <type_traits>
+#include <limits>
 
 #include "oracles/reference/reference_block.h"
 #include "reports/tally/tally.h"
@@ -42,6 +42,12 @@ struct Extent {
   int64_t most;
 };
 
+struct Residues {
+  Extent steps{0, 0};
+  // A bound on the errors, if there were estimates and no step is longer than an ulp.
+  double bound = std::numeric_limits<double>::infinity();
+};
+
 template <class Word>
 struct Findings {
   Lanes<Word> residue{};  // got - want, with all NaNs as one.
@@ -79,11 +85,10 @@ struct Passes {
   void (*widen)(const uint16_t* outputs, Word* words);
 
   // For whole blocks.
-  Extent (*subtract)(const Word* got, const Word* want, Word* residue);
+  Residues (*subtract)(const Word* got, const ReferenceBlock<Word>&, bool with_estimates, Word* residue);
   bool (*all_nan)(const Format&, const Word* got);
   void (*orient)(const Format&, const Word* residue, const Word* want, Word* steps);
-  // Bounds on the numeric errors, from estimates. The first needs steps that are no longer than an ulp.
-  double (*bound_by_steps)(const Word* residue, const ReferenceBlock<Word>&);
+  // A bound on the numeric errors, from estimates.
   double (*bound_by_values)(const Format&, const Word* got, const ReferenceBlock<Word>&);
   uint32_t (*count_at_least)(const Word* signed_words, int32_t threshold);
   // Small residues are counted and hashed as bytes, four times as fast.

@@ -154,7 +154,7 @@ Fit fit_taylor(const Expr& expr, const Grid& grid, uint32_t first, uint32_t coun
   if (!(error <= tolerance)) return too_wide(error, tolerance);
   piece.error_high = (error + evaluation_error * polynomial.size_from(0)) * round_up;
   piece.error_low = -piece.error_high;
-  choose_block_terms(piece, 2 * tolerance);
+  choose_block_terms(piece, 8 * tolerance);  // A term less in every lane outweighs a few more doubts.
   return {piece};
 }
 

@@ -24,6 +24,7 @@ class Reference {
   void add_answers();
   void add_estimates();
   void add_bounds();
+  [[nodiscard]] bool has_estimates() const { return has_estimates_; }
 
   // True only if these are all the answers. It is quicker than writing those out, where it can tell at all.
   bool surely_matches(const Word* results) const {

@@ -26,11 +26,6 @@ struct Line {
       if (stride % 2 == 1) next += multiple;
     }
   }
-  hn::Vec<Signed<Word>> take() {
-    const auto taken = next;
-    next += step;
-    return taken;
-  }
 };
 
 template <class Word>
@@ -73,7 +68,7 @@ HWY_INLINE hn::Vec<Doubles> horner(const Coefficients& coefficients, int terms, 
 
 // With 1.5 * 2^20 added, a double's low half is its fraction and its high half counts whole numbers. With a
 // half added as well, that count is the nearest whole number, ties going up.
-template <int terms, bool ties_to_even>
+template <int terms, bool sloped, bool ties_to_even = false>
 double follow_curve_of(const Track& track, uint32_t* HWY_RESTRICT want, float* HWY_RESTRICT estimate) {
   const Doubles d;
   const Floats df;
@@ -83,18 +78,22 @@ double follow_curve_of(const Track& track, uint32_t* HWY_RESTRICT want, float* H
   coefficients[0] += 0x1.8p20 + 0.5;
   Line<uint32_t> line(track, std::bit_cast<uint64_t>(0x1.8p20) >> 32);
   const auto step = hn::Set(d, static_cast<double>(hn::Lanes(di)));
-  auto first_j = hn::Iota(d, -0.5 * block_size);
-  auto second_j = first_j + hn::Set(d, static_cast<double>(hn::Lanes(d)));
-  auto least = hn::Zero(di);
-  auto most = hn::Zero(di);
-#pragma GCC unroll 4
-  for (size_t i = 0; i < block_size; i += hn::Lanes(di), first_j += step, second_j += step) {
-    const auto first = horner(coefficients, terms, first_j);
-    const auto second = horner(coefficients, terms, second_j);
-    const auto fraction = low_halves(first, second);
-    auto whole = high_halves(first, second) + line.take();
-    const auto units = fraction ^ hn::SignBit(di);
-    auto offset = hn::ConvertTo(df, units);
+  auto even_j = hn::Iota(d, -0.25 * block_size) * hn::Set(d, 2);
+  auto odd_j = even_j + hn::Set(d, 1);
+  auto largest = hn::Zero(df);
+#pragma GCC unroll 2
+  for (size_t i = 0; i < block_size; i += hn::Lanes(di), even_j += step, odd_j += step) {
+    const auto even = horner(coefficients, terms, even_j);
+    const auto odd = horner(coefficients, terms, odd_j);
+#if HWY_TARGET == HWY_SCALAR
+    const auto fraction = low_halves(even, odd);
+    auto whole = high_halves(even, odd) + line.next;
+#else  // Neighbours are cheaper to interleave than vectors are to join.
+    const auto fraction = hn::OddEven(hn::DupEven(hn::BitCast(di, odd)), hn::BitCast(di, even));
+    auto whole = hn::OddEven(hn::BitCast(di, odd), hn::DupOdd(hn::BitCast(di, even))) + line.next;
+#endif
+    if constexpr (sloped) line.next += line.step;
+    auto offset = hn::ConvertTo(df, fraction ^ hn::SignBit(di));
     if constexpr (ties_to_even) {
       const auto odd_tie = hn::And(fraction == hn::Zero(di), hn::TestBit(whole, hn::Set(di, 1)));
       whole = hn::IfThenElse(odd_tie, whole - hn::Set(di, 1), whole);
@@ -102,22 +101,23 @@ double follow_curve_of(const Track& track, uint32_t* HWY_RESTRICT want, float* H
     }
     store_signed(whole, want + i);
     hn::Store(offset, df, estimate + i);
-    least = hn::Min(least, units);
-    most = hn::Max(most, units);
+    largest = hn::Max(largest, hn::Abs(offset));
   }
-  const auto largest = hn::Max(most, hn::Not(least));  // Short by one unit at most, and cannot overflow.
-  return (hn::GetLane(hn::MaxOfLanes(di, largest)) + 1.0) * estimate_unit;
+  return hn::GetLane(hn::MaxOfLanes(df, largest)) * estimate_unit;
+}
+
+template <bool sloped>
+auto curve_follower(int terms) {
+  if (terms <= 2) return follow_curve_of<2, sloped>;
+  if (terms == 3) return follow_curve_of<3, sloped>;
+  if (terms == 4) return follow_curve_of<4, sloped>;
+  return terms <= 6 ? follow_curve_of<6, sloped> : follow_curve_of<Piece::max_terms, sloped>;
 }
 
 inline double follow_curve(const Track& track, ReferenceBlock<uint32_t>& block, Doubts& doubts) {
   const double error = std::max(-track.error_low, track.error_high);
-  const auto follow = error == 0         ? follow_curve_of<2, true>
-                      : track.terms <= 2 ? follow_curve_of<2, false>
-                      : track.terms == 3 ? follow_curve_of<3, false>
-                      : track.terms == 4 ? follow_curve_of<4, false>
-                      : track.terms == 5 ? follow_curve_of<5, false>
-                      : track.terms <= 8 ? follow_curve_of<8, false>
-                                         : follow_curve_of<Piece::max_terms, false>;
+  auto follow = track.stride != 0 ? curve_follower<true>(track.terms) : curve_follower<false>(track.terms);
+  if (error == 0) follow = follow_curve_of<2, true, true>;
   const double largest = follow(track, block.want.data(), block.estimate.data());
   // Three roundings to 2^-32, and one to a float.
   block.estimate_error = error + 0x1p-25;

@@ -107,13 +107,28 @@ HWY_INLINE void add_small_rows(const int32_t* residues, int64_t end_row, int64_t
   }
 }
 
-HWY_INLINE void add_row(const int32_t* residues, int64_t row, int64_t weight, Group& group) {
+// The sampled rows of `count` parts, which are 8 apart and so share a group.
+template <size_t count>
+HWY_INLINE void add_parts(const int32_t* block, const Sampling& sampling, uint64_t part,
+                          Checksums::Level& level) {
+  Group& group = level[sampling.group(part)];
   for (size_t column = 0; column < Checksums::row_size; column += hn::Lanes(Longs())) {
-    const auto residue = load_long(residues + column);
-    add_to(group, Checksums::plain, column, residue);
-    add_to(group, Checksums::by_row, column, times(residue, row));
-    add_to(group, Checksums::squared, column, square(residue));
-    add_to(group, Checksums::by_weight, column, times(residue, weight));
+    auto plain = hn::Zero(Longs());
+    auto by_row = plain;
+    auto squared = plain;
+    auto weighted = plain;
+    for (size_t i = 0; i < count; ++i) {
+      const uint64_t row = sampling.row(part + 8 * i);
+      const auto residue = load_long(block + row % Checksums::rows_per_block * Checksums::row_size + column);
+      plain += residue;
+      by_row += times(residue, static_cast<int64_t>(row));
+      squared += square(residue);
+      weighted += times(residue, sampling.weight(row));
+    }
+    add_to(group, Checksums::plain, column, plain);
+    add_to(group, Checksums::by_row, column, by_row);
+    add_to(group, Checksums::squared, column, squared);
+    add_to(group, Checksums::by_weight, column, weighted);
   }
 }
 
@@ -131,13 +146,14 @@ void add_block_to(std::span<Checksums::Level> levels, uint64_t block, const int3
       add_large_rows(first, static_cast<int64_t>(end_row + row), every_row.block_weight(), group);
     }
   }
-  for (uint32_t level = 1; level < levels.size(); ++level) {
+  const Sampling every_eighth(1, first_row / 8);
+  for (uint64_t part = 0; part < 8 && levels.size() > 1; ++part)
+    add_parts<2>(residues, every_eighth, first_row / 8 + part, levels[1]);
+  for (uint32_t level = 2; level < levels.size(); ++level) {
     const Sampling sampling(level, first_row >> (3 * level));
     for (uint64_t part = first_row >> (3 * level); part <= (end_row - 1) >> (3 * level); ++part) {
-      const uint64_t row = sampling.row(part);
-      if (row - first_row >= Checksums::rows_per_block) continue;
-      add_row(residues + (row - first_row) * Checksums::row_size, static_cast<int64_t>(row),
-              sampling.weight(row), levels[level][sampling.group(part)]);
+      if (sampling.row(part) / Checksums::rows_per_block == block)
+        add_parts<1>(residues, sampling, part, levels[level]);
     }
   }
 }
