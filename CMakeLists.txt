@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(lastbit VERSION 0.1.0 LANGUAGES C CXX)
 
-option(LASTBIT_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(LASTBIT_TESTS "Build the tests and the benchmark" OFF)
 option(LASTBIT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -11,7 +11,15 @@ foreach(tag fast-32 fast-16 fast-mixed judge models exact formats inputs reports
   set_tests_properties(${tag} PROPERTIES FAIL_REGULAR_EXPRESSION "No tests ran")
 endforeach()
 
-# What the command-line tests measure.
+# The command line is tested through the real program, by pytest from the environment that scripts/setup makes.
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(file IN LISTS cli_tests)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "cli-\\1" name "${file}")
+  add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/build/venv/bin/python" -m pytest -q -rs "${file}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "LASTBIT_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()
+
+# What they measure.
 add_library(test_functions SHARED kernels/functions.c)
 target_compile_options(test_functions PRIVATE -fno-math-errno)
 target_link_libraries(test_functions PRIVATE m)

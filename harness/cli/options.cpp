@@ -36,11 +36,12 @@ void KernelOptions::add_to(CLI::App& command) {
   add_filter_options(command, filter);
   command
       .add_option("--timeout", workers.timeout, "Seconds after which one call of a kernel counts as a hang")
-      ->check(CLI::Range(0.001, 1e9).description(""))
+
       ->capture_default_str();
 }
 
 std::vector<Entry> KernelOptions::entries() const {
+  if (!(workers.timeout > 0)) throw Error("--timeout takes a number of seconds above zero");
   const std::string op_name = op.empty() ? "" : find_op(op).name;
   const std::string format_name = format.empty() ? "" : Signature::parse(format).name();
   std::vector<Source> sources;

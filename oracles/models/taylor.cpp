@@ -139,10 +139,12 @@ Fit fit_taylor(const Expr& expr, const Grid& grid, uint32_t first, uint32_t coun
 
   // Tighter where the value moves slowly, or it would stay in doubt for many inputs in a row.
   const double tolerance = std::min(0x1p-46 * least, 0x1p-32 * polynomial.size_from(0));
+  // So near an asymptote, a half may well be a limit, which is cheaper and needs no precision.
+  const bool near_limit = polynomial.size_from(0) < 0x1p-40 * least;
   // The last terms foretell the remainder, which costs as much again to bound.
   const auto last = [&](int back) { return std::abs(polynomial.midpoints[terms - back]); };
   const double foretold = last(3) > 0 ? last(1) * std::sqrt(last(1) / last(3)) : 0;
-  if (!(foretold <= tolerance)) return too_wide(foretold, tolerance);
+  if (!(foretold <= tolerance)) return near_limit ? Fit() : too_wide(foretold, tolerance);
 
   double error = truncation_error(expr, grid[first], grid[piece.end() - 1], radius);
   piece.terms = terms;
@@ -151,7 +153,7 @@ Fit fit_taylor(const Expr& expr, const Grid& grid, uint32_t first, uint32_t coun
     if (power < piece.terms) piece.coefficients[power] = polynomial.midpoints[power];
     error += minus(polynomial.balls[power], piece.coefficients[power], 64).magnitude_bound();
   }
-  if (!(error <= tolerance)) return too_wide(error, tolerance);
+  if (!(error <= tolerance)) return near_limit ? Fit() : too_wide(error, tolerance);
   piece.error_high = (error + evaluation_error * polynomial.size_from(0)) * round_up;
   piece.error_low = -piece.error_high;
   choose_block_terms(piece, 8 * tolerance);  // A term less in every lane outweighs a few more doubts.

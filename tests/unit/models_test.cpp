@@ -42,8 +42,12 @@ TEST_CASE("each model encloses the true value, and leaves little to MPFR", "[mod
         REQUIRE(encloses(exact, run[lane], lanes->lead[lane], lanes->low[lane], lanes->high[lane]));
       }
       reference->load(run);
+      // More runs where functions turn into their asymptotes; between gamma's poles, which MPFR does get.
+      for (uint32_t i = 0; i < 32 && binade % 256 >= 127 && binade % 256 <= 135; ++i) {
+        reference->load({0, block_size, f32.binade_start(binade) + (i * 128 + 3) * block_size});
+      }
     }
     CAPTURE(op.name);
-    CHECK(reference->settled() < 1000);  // Of a million.
+    CHECK(reference->settled() < 1000);  // Of two million.
   }
 }

@@ -1,0 +1,34 @@
+"""Runs clang-tidy on every source file of a build, on all cores."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+
+def main(build: Path) -> int:
+    commands = json.loads((build / "compile_commands.json").read_text())
+    # Eigen's kernels are built six times from the same lines; every other file is checked for each target.
+    unique = {entry["file"] if entry["file"].endswith("eigen.cpp") else entry["command"]: entry for entry in commands}
+    files = sorted({entry["file"] for entry in commands})
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "compile_commands.json").write_text(json.dumps(list(unique.values())))
+
+        def check(file: str) -> bool:
+            command = ["clang-tidy", "--quiet", "--config-file=.clang-tidy", "-p", folder, file]
+            result = subprocess.run(command, capture_output=True, text=True, check=False)
+            if result.returncode != 0:
+                print(result.stdout or result.stderr, flush=True)
+            return result.returncode == 0
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            passed = sum(pool.map(check, files))
+    print(f"clang-tidy passes {passed} of {len(files)} files.")
+    return 0 if passed == len(files) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])))

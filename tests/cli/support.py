@@ -1,0 +1,56 @@
+"""What the command-line tests share."""
+
+import json
+import os
+import platform
+import subprocess
+from pathlib import Path
+
+import jsonschema
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("LASTBIT_BUILD", ROOT / "build"))
+PROGRAM = BUILD / "lastbit"
+FUNCTIONS = BUILD / "tests" / "test_functions.so"
+MODULE = BUILD / "tests" / "test_module"
+X86 = platform.machine() == "x86_64"
+
+
+def lastbit(*arguments, status=0, **options):
+    done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True, timeout=900, **options)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def refused(*arguments, **options):
+    """The one line of a usage error."""
+    done = lastbit(*arguments, status=2, **options)
+    assert done.stdout == ""
+    assert done.stderr.startswith("lastbit: ") and done.stderr.count("\n") == 1, done.stderr
+    return done.stderr
+
+
+def validate(document, kind):
+    schema = json.loads((ROOT / "reports" / "schema" / f"{kind}.schema.json").read_text())
+    jsonschema.Draft202012Validator(schema).validate(document)
+
+
+def run(*arguments, status=0, output="report.json"):
+    """The report of a run, held to its schema."""
+    lastbit("run", *arguments, "-o", output, status=status)
+    report = json.loads(Path(output).read_text())
+    validate(report, "report")
+    return report
+
+
+def function(symbol, call="scalar", op="sqrt", formats="f32", library=FUNCTIONS):
+    return ["--lib", library, "--symbol", symbol, "--call", call, "--op", op, "--format", formats]
+
+
+def measure(*arguments, **options):
+    (result,) = run(*arguments, **options)["results"]
+    return result
+
+
+def findings(result):
+    return {finding["kind"]: finding for finding in result["findings"]}
