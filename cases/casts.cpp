@@ -13,6 +13,12 @@
 
 namespace {
 
+#ifdef __aarch64__
+using Half = __fp16;  // GCC 12 has no _Float16 in C++ there.
+#elif defined(__FLT16_MAX__)
+using Half = _Float16;
+#endif
+
 template <class In, class Out>
 void add_compiler_cast(lastbit_registry* registry, const char* format) {
   cases::Registrar{registry, "compiler"}.add_scalar<In, Out>("cast", format,
@@ -88,10 +94,10 @@ LASTBIT_KERNELS(registry) {
   add_compiler_cast<double, float>(registry, "f64:f32");
   add_compiler_cast<float, double>(registry, "f32:f64");
 #ifdef __FLT16_MAX__
-  add_compiler_cast<float, _Float16>(registry, "f32:f16");
-  add_compiler_cast<double, _Float16>(registry, "f64:f16");
-  add_compiler_cast<_Float16, float>(registry, "f16:f32");
-  add_compiler_cast<_Float16, double>(registry, "f16:f64");
+  add_compiler_cast<float, Half>(registry, "f32:f16");
+  add_compiler_cast<double, Half>(registry, "f64:f16");
+  add_compiler_cast<Half, float>(registry, "f16:f32");
+  add_compiler_cast<Half, double>(registry, "f16:f64");
 #endif
 #ifdef __BFLT16_MAX__
   add_compiler_cast<float, __bf16>(registry, "f32:bf16");

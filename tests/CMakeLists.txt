@@ -5,7 +5,7 @@ add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE lastbit_harness Catch2::Catch2)
 target_compile_options(unit_tests PRIVATE -O1)
 # Longest first, to keep every core busy.
-foreach(tag fast-32 fast-16 fast-mixed judge models exact formats inputs reports)
+foreach(tag fast-32 fast-16 fast-mixed judge locate models exact formats inputs reports)
   add_test(NAME ${tag} COMMAND unit_tests "[${tag}]")
   # Catch2 2 passes when a tag matches nothing.
   set_tests_properties(${tag} PROPERTIES FAIL_REGULAR_EXPRESSION "No tests ran")

@@ -49,10 +49,11 @@ bool add_kernel_rows(const Entry& entry, const Exact& exact, Bits input, Worker&
   return true;
 }
 
-int evaluate(const KernelOptions& options, const std::vector<std::string>& values) {
+int evaluate(KernelOptions& kernels, const std::vector<std::string>& values) {
+  const Selection& options = kernels.selection;
   const bool with_kernels =
       !options.libraries.empty() || !options.filter.cases.empty() || !options.filter.targets.empty();
-  const std::vector<Entry> entries = with_kernels ? options.entries() : std::vector<Entry>();
+  const std::vector<Entry> entries = with_kernels ? kernels.find().entries : std::vector<Entry>();
   if (!with_kernels && (options.op.empty() || options.format.empty()))
     throw Error("eval needs --op and --format, or a kernel");
   const Exact exact(find_op(with_kernels ? entries[0].info.op : options.op),
@@ -69,7 +70,7 @@ int evaluate(const KernelOptions& options, const std::vector<std::string>& value
   for (const std::string& value : values) inputs.push_back(parse_value(*in, value));
 
   bool lived = true;
-  Worker worker(options.workers);
+  Worker worker(kernels.workers);
   for (const Bits input : inputs) {
     Rows rows{{"input", with_bits(*in, input)},
               {"exact", exact_digits(exact, input)},

@@ -8,9 +8,10 @@
 namespace lastbit {
 namespace {
 
-std::string list_cases(const KernelOptions& options) {
+std::string list_cases(KernelOptions& options) {
   std::vector<std::vector<std::string>> rows;
-  for (const Entry& entry : options.entries()) {
+  const Catalog catalog = options.find();
+  for (const Entry& entry : catalog.entries) {
     if (rows.empty() || rows.back()[0] != entry.name) rows.push_back({entry.name, ""});
     rows.back()[1] += entry.target() + (entry.skipped.empty() ? " " : " (skipped) ");
   }

@@ -3,17 +3,13 @@
 #include "harness/cli/commands.h"
 #include "harness/workers/serve.h"
 #include "oracles/support/error.h"
-#include "oracles/support/simd.h"
 #include "reports/render/words.h"
 
 namespace lastbit {
 namespace {
 
 int run_program(int count, char** arguments) {
-  if (count > 1 && std::string_view(arguments[1]) == "worker") {
-    if (count > 2) use_simd_target(arguments[2]);
-    return serve();
-  }
+  if (count > 1 && std::string_view(arguments[1]) == "worker") return serve();
   // Past a limit on file size, fail with a message instead of dying.
   std::signal(SIGXFSZ, SIG_IGN);
   // If this were inherited as ignored, a worker's fate could not be read.
@@ -25,6 +21,9 @@ int run_program(int count, char** arguments) {
   app.require_subcommand(0, 1);
   add_run_command(app, status);
   add_show_command(app);
+  add_diff_command(app, status);
+  add_gate_command(app, status);
+  add_replay_command(app, status);
   add_eval_command(app, status);
   add_list_command(app);
 

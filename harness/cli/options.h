@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "harness/plan/catalog.h"
+#include "reports/render/document.h"
 
 namespace lastbit {
 
@@ -15,18 +16,45 @@ void add_filter_options(CLI::App& command, CaseFilter& filter);
 
 // Which kernels a command is about, and how they are called.
 struct KernelOptions {
-  std::vector<std::string> libraries;
-  std::string symbol;
-  std::string call;
-  std::string name;
-  std::string op;
-  std::string format;
-  uint32_t length_multiple = 1;
-  CaseFilter filter;
+  Selection selection;
   WorkerOptions workers;
 
   void add_to(CLI::App& command);
-  [[nodiscard]] std::vector<Entry> entries() const;
+  // Only where they run.
+  void add_launcher_options_to(CLI::App& command);
+  // Finds them, and makes `workers` ready for them.
+  Catalog find();
+  // Unless the user named others, the kernels are those that a report was made with. Its launcher is a
+  // command, which is never taken from a file.
+  void default_to(const Report& report);
 };
+
+struct BudgetOptions {
+  std::vector<std::string> files;
+  std::optional<double> max_ulp;
+
+  void add_to(CLI::App& command, bool with_max_ulp);
+  [[nodiscard]] std::optional<Budgets> load() const;
+};
+
+// How and where a command's findings are written.
+struct OutputOptions {
+  std::string form = "text";
+  std::string file;
+
+  void add_to(CLI::App& command);
+  // Refuses to replace one of the command's own inputs.
+  void check(const std::vector<std::vector<std::string>>& inputs) const;
+  void write(std::string_view text) const;
+  // In any form but JSON.
+  void write(const Document& document, std::span<const Report> reports, const std::optional<Budgets>& budgets,
+             bool all) const;
+};
+
+// Throws if `output` is one of these files.
+void check_not_among(const std::string& output, const std::vector<std::vector<std::string>>& inputs);
+
+// Throws if the filter selects none of their results.
+std::vector<Report> read_reports(const std::vector<std::string>& files, const CaseFilter& filter = {});
 
 }  // namespace lastbit

@@ -2,6 +2,7 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/kernels/host.h"
+#include "harness/plan/choose_inputs.h"
 #include "harness/plan/measure.h"
 #include "oracles/support/simd.h"
 #include "reports/render/text.h"
@@ -13,26 +14,49 @@ namespace {
 
 struct RunOptions {
   KernelOptions kernels;
-  MeasureOptions measure{.jobs = usable_cores()};
-  std::string inputs = "quick";
+  InputChoice inputs;
+  std::string like;
+  BudgetOptions budgets;
+  unsigned jobs = usable_cores();
   std::string oracle = "fast";
   std::string output = "lastbit-report.json";
 };
 
-int run(RunOptions& options) {
-  options.measure.generator = InputSpec::find_generator(options.inputs);
-  options.measure.oracle = options.oracle == "mpfr" ? Oracle::mpfr : Oracle::fast;
-  options.measure.workers = options.kernels.workers;
-  if (!options.kernels.workers.judge_target.empty()) use_simd_target(options.kernels.workers.judge_target);
-  check_writable(options.output);
-  const std::vector<Entry> entries = options.kernels.entries();
+// Everything that can be wrong with the options shows here, before any long work.
+Catalog prepare(RunOptions& options, const std::optional<Budgets>& budgets) {
+  const std::string& judge_target = options.kernels.workers.setup.judge_target;
+  if (!judge_target.empty()) use_simd_target(judge_target);
+  check_not_among(
+      options.output,
+      {options.budgets.files, options.kernels.selection.libraries, {options.like, options.inputs.inputs}});
+  const std::optional<Report> old =
+      options.like.empty() ? std::nullopt : std::optional(read_report_file(options.like));
+  if (old) options.kernels.default_to(*old);
 
-  const Report report = [&] {
+  Catalog catalog = options.kernels.find();
+  old ? repeat_inputs(*old, catalog.entries) : choose_inputs(options.inputs, catalog.entries);
+  for (Entry& entry : catalog.entries) {
+    if (budgets)
+      entry.kernel.focus =
+          budgets->focus({catalog.host, entry.name, entry.target(), *Signature::parse(entry.info.format).in});
+  }
+  return catalog;
+}
+
+int run(RunOptions& options) {
+  const GateOptions gate_options{.budgets = options.budgets.load(), .baselines = {}, .required_targets = {}};
+  const Catalog catalog = prepare(options, gate_options.budgets);
+  Report report = [&] {
     Progress progress;
-    return measure(entries, options.measure, [&](double fraction, const Subject& subject) {
+    const MeasureOptions how{options.oracle == "mpfr" ? Oracle::mpfr : Oracle::fast, options.jobs,
+                             options.kernels.workers};
+    return measure(catalog, how, [&](double fraction, const Subject& subject) {
       progress.update(fraction, fmt::format("{}/{}", subject.op, subject.format));
     });
   }();
+  report.path = options.output;
+  report.run.selection = options.kernels.selection;
+
   // The summary survives a report that cannot be written, and the report a summary that nobody reads.
   const std::string summary = render_text(report, {}, View::automatic);
   try {
@@ -42,9 +66,15 @@ int run(RunOptions& options) {
     throw;
   }
   fmt::print("{}\nReport: {} ({:.1f} s)\n", summary, printable(options.output), report.run.seconds);
-  const bool died = std::ranges::any_of(
-      report.results, [](const Result& result) { return result.status == Status::incomplete; });
-  return died ? exit_faulty : exit_ok;
+  if (!gate_options.budgets) {
+    return std::ranges::count(report.results, Status::incomplete, &Result::status) > 0 ? exit_faulty
+                                                                                       : exit_ok;
+  }
+  const Verdict verdict = gate({&report, 1}, gate_options);
+  Document document = gate_document({&report, 1}, verdict);
+  document.machines.clear();
+  fmt::print("{}", render_plain(document, false));
+  return verdict.passes() ? exit_ok : exit_faulty;
 }
 
 }  // namespace
@@ -54,18 +84,27 @@ void add_run_command(CLI::App& app, int& status) {
   CLI::App& command =
       *app.add_subcommand("run", "Measure kernels, by default the built-in ones, and write a report");
   options->kernels.add_to(command);
-  command.add_option("--inputs", options->inputs, "quick or exhaustive")->capture_default_str();
-  command.add_option("--range", options->measure.range, "Only inputs in this closed interval")
-      ->type_name("LO:HI");
-  command.add_option("--seed", options->measure.seed, "Of quick's sample")
-      ->check(CLI::Validator(CLI::NonNegativeNumber).description(""))
-      ->capture_default_str();
-  command.add_option("-j,--jobs", options->measure.jobs, "Worker processes, by default one for each core")
+  auto* inputs = command
+                     .add_option("--inputs", options->inputs.inputs,
+                                 "quick, exhaustive, or a file with a value on each line")
+                     ->capture_default_str();
+  auto* range = command.add_option("--range", options->inputs.range, "Only inputs in this closed interval")
+                    ->type_name("LO:HI");
+  auto* seed = command.add_option("--seed", options->inputs.seed, "Of quick's sample")
+                   ->check(CLI::Validator(CLI::NonNegativeNumber).description(""))
+                   ->capture_default_str();
+  command.add_option("--like", options->like, "Repeat this report's cases, on its inputs")
+      ->type_name("REPORT")
+      ->excludes(inputs)
+      ->excludes(range)
+      ->excludes(seed);
+  options->budgets.add_to(command, true);
+  command.add_option("-j,--jobs", options->jobs, "Worker processes, by default one for each core")
       ->check(CLI::Range(1, 1024).description(""));
   command.add_option("--oracle", options->oracle, "mpfr asks MPFR about every input, for the same results")
       ->check(CLI::IsMember({"fast", "mpfr"}))
       ->capture_default_str();
-  command.add_option("--judge-target", options->kernels.workers.judge_target,
+  command.add_option("--judge-target", options->kernels.workers.setup.judge_target,
                      "The instruction set of lastbit's own code, by default the best");
   command.add_option("-o,--output", options->output, "The JSON report")
       ->type_name("FILE")

@@ -9,10 +9,10 @@ namespace {
 struct ShowOptions {
   std::vector<std::string> files;
   CaseFilter filter;
-  std::string as = "text";
   bool table = false;
   bool full = false;
-  std::string output;
+  BudgetOptions budgets;
+  OutputOptions output;
 };
 
 Report only(Report report, const CaseFilter& filter) {
@@ -25,24 +25,21 @@ Report only(Report report, const CaseFilter& filter) {
 }
 
 void show(const ShowOptions& options) {
-  if (options.as == "json" && options.files.size() > 1) throw Error("--as json takes one report");
-  std::vector<Report> reports;
-  std::vector<std::pair<std::string, std::string>> available;
-  for (const std::string& file : options.files) {
-    for (const Result& result : reports.emplace_back(read_report_file(file)).results)
-      available.emplace_back(result.name, result.target);
-  }
-  options.filter.check(available);
+  const OutputOptions& output = options.output;
+  if (output.form == "json" && options.files.size() > 1) throw Error("--as json takes one report");
+  if (output.form != "html" && !options.budgets.files.empty())
+    throw Error("show only draws budgets, with --as html; `lastbit gate` checks them");
+  output.check({options.files, options.budgets.files});
+  const std::vector<Report> reports = read_reports(options.files, options.filter);
+  if (output.form == "json") return output.write(write_report(only(reports[0], options.filter)));
+  if (output.form != "text")
+    return output.write(results_document(reports, options.filter), reports, options.budgets.load(), true);
 
   const View view = options.table ? View::table : options.full ? View::full : View::automatic;
   std::string text;
-  for (Report& report : reports) {
-    if (!text.empty()) text += '\n';
-    text += options.as == "json" ? write_report(only(std::move(report), options.filter))
-                                 : render_text(report, options.filter, view);
-  }
-  if (options.output.empty()) return fmt::print("{}", text);
-  write_file(options.output, text);
+  for (const Report& report : reports)
+    text.append(text.empty() ? 0 : 1, '\n').append(render_text(report, options.filter, view));
+  output.write(text);
 }
 
 }  // namespace
@@ -52,12 +49,10 @@ void add_show_command(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("show", "Print stored reports");
   command.add_option("reports", options->files, "JSON reports")->required();
   add_filter_options(command, options->filter);
-  command.add_option("--as", options->as, "The form of the output")
-      ->check(CLI::IsMember({"text", "json"}))
-      ->capture_default_str();
   auto* table = command.add_flag("--table", options->table, "A line for every case");
   command.add_flag("--full", options->full, "Every case in full")->excludes(table);
-  command.add_option("-o,--output", options->output, "Instead of standard output")->type_name("FILE");
+  options->budgets.add_to(command, false);
+  options->output.add_to(command);
   command.callback([options] { show(*options); });
 }
 

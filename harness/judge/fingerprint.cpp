@@ -42,8 +42,12 @@ void Fingerprinter<Word>::add(const Outputs<Word>& outputs, const BlockPrint<Wor
 template <class Word>
 void Fingerprinter<Word>::keep(const Outputs<Word>& outputs, const Word* want, Tally& tally) const {
   tally.residues.resize(set_size_);
+  tally.nan_bits.resize(set_size_);
   for (uint32_t lane = 0; lane < outputs.inputs->count; ++lane) {
-    tally.residues[outputs.inputs->index * block_size + lane] = Bits{outputs.got[lane]} - Bits{want[lane]};
+    const uint64_t ordinal = outputs.inputs->index * block_size + lane;
+    const Bits got = outputs.got[lane];
+    tally.residues[ordinal] = formats_.out->canonical(got) - want[lane];
+    tally.nan_bits[ordinal] = formats_.out->is_nan(got) ? got : 0;
   }
 }
 

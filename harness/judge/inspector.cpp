@@ -12,13 +12,13 @@ Inspector<Word>::Inspector(Reference<Word>& reference)
       at_zeros_{reference.exact().answer(0).want, reference.exact().answer(formats_.in->sign_bit()).want} {}
 
 template <class Word>
-Span Inspector<Word>::span_from(const InputBlock& inputs, uint32_t begin) const {
+Span Inspector<Word>::span_from(const InputBlock& inputs, uint32_t begin, const Focus& focus) const {
   const Format& in = *formats_.in;
   const Bits first = inputs[begin];
-  const Bits last = in.magnitude(first) == 0 ? first : first | (in.min_normal() - 1);
+  const Bits last = in.magnitude(first) == 0 ? first : focus.last_in_cell(in, first);
   return {begin,
           inputs.end_of(begin, last),
-          in.binade(first),
+          focus.cell_of(in, first),
           in.is_subnormal(first),
           {at_zeros_[0], at_zeros_[in.is_negative(first) ? 1 : 0]}};
 }
@@ -31,7 +31,7 @@ typename Inspector<Word>::Summary Inspector<Word>::inspect(const Outputs<Word>& 
   const Word* want = reference_.block().want.data();
   Summary summary;
   for (uint32_t begin = 0; begin < inputs.count;) {
-    const Span span = span_from(inputs, begin);
+    const Span span = span_from(inputs, begin, tally.focus);
     if (formats_.in->magnitude(inputs[begin]) == 0 &&
         reference_.exact().also_right(inputs[begin]) == outputs.got[begin]) {
       inspect_span({&inputs, want, outputs.length}, span, tally, on_findings, summary);
@@ -67,12 +67,20 @@ void Inspector<Word>::inspect_span(const Outputs<Word>& outputs, const Span& spa
   summary.marks |= marks;
   if ((marks & mark::findings) != 0) on_findings(span, marks);
 
+  const Tolerance* tolerance = tally.focus.tolerance_at((*outputs.inputs)[span.begin]);
+  if (tolerance != nullptr && (marks & mark::numeric) != 0 &&
+      (measured || !reference.outline ||
+       !under_bar(outputs, survey, surely_tolerated(*formats_.out, *reference.outline, *tolerance)))) {
+    if (!std::exchange(measured, true)) peaks_.measure(outputs, span);
+    check_tolerance(outputs, span, *tolerance, tally);
+  }
+
   for (const Stratum stratum : {Stratum::normal, Stratum::subnormal, Stratum::flushed}) {
     const uint32_t mask = mark::of(stratum);
     if ((marks & mask) == 0) continue;
     summary.numeric += passes_.select(span, lanes_.marks.data(), mask).count;
     const uint64_t steps = passes_.largest_distance(span, lanes_, mask);
-    const InBinade<Stratum> key{stratum, span.binade};
+    const InCell<Stratum> key{stratum, span.cell};
     const auto known = tally.peaks.find(key);
     Peak* peak = known == tally.peaks.end() ? nullptr : &known->second;
     if (peak != nullptr) peak->steps = std::max(peak->steps, steps);
@@ -84,6 +92,21 @@ void Inspector<Word>::inspect_span(const Outputs<Word>& outputs, const Span& spa
       higher->steps = steps;
       merge_into(tally.peaks, key, *higher);
     }
+  }
+}
+
+// Flushed results are left to their finding.
+template <class Word>
+void Inspector<Word>::check_tolerance(const Outputs<Word>& outputs, const Span& span,
+                                      const Tolerance& tolerance, Tally& tally) {
+  const auto index = static_cast<size_t>(&tolerance - tally.focus.tolerances.data());
+  const auto known = tally.beyond_tolerance.find(index);
+  if (known != tally.beyond_tolerance.end() && known->second.input < (*outputs.inputs)[span.begin]) return;
+  for (uint32_t lane = span.begin; lane < span.end; ++lane) {
+    if ((lanes_.marks[lane] & mark::numeric & ~mark::of(Stratum::flushed)) == 0 ||
+        peaks_.meets(outputs, lane, tolerance))
+      continue;
+    return merge_into(tally.beyond_tolerance, index, outputs.example(lane, reference_.block().want[lane]));
   }
 }
 

@@ -30,9 +30,11 @@ class Inspector {
   [[nodiscard]] const std::array<Bits, 2>& answers_at_zeros() const { return at_zeros_; }
 
  private:
-  [[nodiscard]] Span span_from(const InputBlock& inputs, uint32_t begin) const;
+  [[nodiscard]] Span span_from(const InputBlock& inputs, uint32_t begin, const Focus& focus) const;
   void inspect_span(const Outputs<Word>& outputs, const Span& span, Tally& tally,
                     const OnFindings& on_findings, Summary& summary);
+  void check_tolerance(const Outputs<Word>& outputs, const Span& span, const Tolerance& tolerance,
+                       Tally& tally);
   bool under_bar(const Outputs<Word>& outputs, const Survey& survey, double bar);
   uint32_t answer_open_questions(const Outputs<Word>& outputs, const Span& span, Summary& summary);
 

@@ -55,7 +55,9 @@ bool Judge<Word>::under_bar(const Word* got, const Residues& residues, double ba
 template <class Word>
 bool Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally) {
   const ReferenceBlock<Word>& reference = reference_.block();
-  if (!reference.outline) return false;
+  const Bits first = outputs.inputs->first;
+  if (!reference.outline || tally.focus.last_in_cell(*formats_.in, first) - first < block_size - 1)
+    return false;
   const Outline& block = *reference.outline;
   if (block.kind == Outline::Kind::nan) {
     if (!passes_.all_nan(*formats_.out, outputs.got)) return false;
@@ -71,7 +73,6 @@ bool Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally)
   }
   const Extent steps = residues.steps;
   const bool all_right = steps.least == 0 && steps.most == 0;
-  const Bits first = outputs.inputs->first;
   const bool subnormal_inputs = formats_.in->is_subnormal(first);
   if (!all_right && !stays_ordinary(*formats_.out, block, steps)) return false;
   const auto may_give = [&](Bits result) { return within_reach(*formats_.out, block, steps, result); };
@@ -80,11 +81,15 @@ bool Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally)
 
   const Stratum stratum =
       subnormal_inputs || block.kind == Outline::Kind::below_normal ? Stratum::subnormal : Stratum::normal;
-  const auto known = tally.peaks.find({stratum, formats_.in->binade(first)});
+  const auto known = tally.peaks.find({stratum, tally.focus.cell_of(*formats_.in, first)});
   if (known == tally.peaks.end()) return false;
   Peak& peak = known->second;
   if (const Bar bar = bar_for(&peak, first); bar != latest_bar_.first) latest_bar_ = {bar, floor_of(bar)};
   if (!under_bar(outputs.got, residues, latest_bar_.second)) return false;
+  const Tolerance* tolerance = tally.focus.tolerance_at(first);
+  if (tolerance != nullptr &&
+      !under_bar(outputs.got, residues, surely_tolerated(*formats_.out, block, *tolerance)))
+    return false;
   peak.steps = std::max(peak.steps, static_cast<uint64_t>(std::max(-steps.least, steps.most)));
 
   if (all_right) {
@@ -131,7 +136,7 @@ void Judge<Word>::sweep_any(const Outputs<Word>& outputs, Tally& tally) {
       const auto [count, first, last] = passes_.select(span, lanes.marks.data(), mark::of(finding.kind));
       if (count == 0) continue;
       merge_into(
-          tally.findings, {finding.kind, span.binade},
+          tally.findings, {finding.kind, span.cell},
           {.count = count, .first = outputs.example(first, want[first]), .last = (*outputs.inputs)[last]});
     }
   });
@@ -164,7 +169,7 @@ void Judge<Word>::probe(std::span<const Outputs<Word>> layouts, Tally& tally) {
     const bool again = (counted[lane] & mark::of(finding)) != 0;
     counted[lane] |= mark::of(finding);
     if (again) return;
-    merge_into(tally.probe_findings, {finding, formats_.in->binade(example.input)},
+    merge_into(tally.probe_findings, {finding, tally.focus.cell_of(*formats_.in, example.input)},
                {1, example, finding == Finding::position ? body.got[lane] : 0, example.input});
   };
 
@@ -172,7 +177,10 @@ void Judge<Word>::probe(std::span<const Outputs<Word>> layouts, Tally& tally) {
     if (&layout != &body) {
       if (std::equal(body.got, body.got + inputs.count, layout.got)) continue;
       for (uint32_t lane = 0; lane < inputs.count; ++lane) {
-        if (!formats_.out->same(layout.got[lane], body.got[lane])) count(layout, lane, Finding::position);
+        if (formats_.out->same(layout.got[lane], body.got[lane])) continue;
+        count(layout, lane, Finding::position);
+        const Bits got = formats_.out->canonical(layout.got[lane]);
+        tally.probe_digest += digest_of(std::array<uint64_t, 3>{inputs[lane], layout.length, got});
       }
     }
     inspector_.inspect(layout, tally, [&](const Span& span, uint32_t /*marks*/) {

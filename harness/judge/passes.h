@@ -27,11 +27,11 @@ constexpr uint32_t open_questions =
 
 }  // namespace mark
 
-// Lanes whose inputs share a binade, and are all subnormal or all not.
+// Lanes whose inputs share a cell, and are all subnormal or all not.
 struct Span {
   uint32_t begin;
   uint32_t end;
-  uint32_t binade;
+  uint32_t cell;
   bool subnormal;
   // If subnormal: the answers for +0 and for the zero of the inputs' sign.
   std::array<Bits, 2> as_if_flushed{};

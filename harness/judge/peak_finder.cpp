@@ -25,6 +25,18 @@ bool PeakFinder<Word>::over_one_ulp(const Outputs<Word>& outputs, uint32_t lane)
 }
 
 template <class Word>
+bool PeakFinder<Word>::meets(const Outputs<Word>& outputs, uint32_t lane, const Tolerance& tolerance) {
+  const Format& out = *reference_.exact().formats().out;
+  const Bits want = out.magnitude(reference_.block().want[lane]);
+  const double allowed = tolerance.sure_ulps(out, want, want);
+  if ((errors_.whole[lane] - allowed) + errors_.upper[lane] <= 0 ||
+      error(outputs, lane).value() <= tolerance.max_ulp)
+    return true;
+  return reference_.exact().within((*outputs.inputs)[lane], outputs.got[lane], tolerance.atol,
+                                   tolerance.rtol);
+}
+
+template <class Word>
 std::optional<Peak> PeakFinder<Word>::find(const Outputs<Word>& outputs, const Span& span, Word* marks,
                                            uint32_t mask, Bar bar) {
   uint32_t best = span.end;

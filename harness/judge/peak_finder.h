@@ -30,10 +30,12 @@ class PeakFinder {
  public:
   explicit PeakFinder(Reference<Word>& reference) : reference_(reference) {}
 
-  // Comes before the other two.
+  // Comes before the others.
   void measure(const Outputs<Word>& outputs, const Span& span);
 
   bool over_one_ulp(const Outputs<Word>& outputs, uint32_t lane);
+
+  bool meets(const Outputs<Word>& outputs, uint32_t lane, const Tolerance& tolerance);
 
   // Among the lanes that have the mark, which it takes from those that it examines.
   std::optional<Peak> find(const Outputs<Word>& outputs, const Span& span, Word* marks, uint32_t mask,

@@ -25,6 +25,13 @@ inline bool steps_bound_errors(const Outline& block, Extent steps) {
   return steps.most <= 0 || steps.most <= static_cast<int64_t>(block.top) - static_cast<int64_t>(block.most);
 }
 
+// An error in ulp that meets the tolerance in every lane.
+inline double surely_tolerated(const Format& format, const Outline& block, const Tolerance& tolerance) {
+  // A figure is rounded up, by less than this.
+  return std::max(tolerance.sure_ulps(format, block.least, block.most),
+                  tolerance.max_ulp * (1 - 2e-6) - 1e-4);
+}
+
 // For results near their answers.
 inline bool steps_within(const Outline& block, Extent steps, double bar) {
   return (static_cast<double>(steps.most) - bar) - block.low <= 0 &&

@@ -1,10 +1,9 @@
 #include "harness/kernels/host.h"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <map>
-#include <sstream>
 #include <thread>
 
 #ifdef __x86_64__
@@ -17,8 +16,6 @@
 #include <sched.h>
 #include <sys/auxv.h>
 #endif
-
-#include "oracles/support/error.h"
 
 namespace lastbit {
 namespace {
@@ -121,21 +118,7 @@ const Host& this_host() {
   return host;
 }
 
-std::string missing_features(std::string_view features) {
-  static const Features present = detect_features();
-  std::vector<std::string> missing;
-  std::istringstream stream{std::string(features)};
-  for (std::string name; stream >> name;) {
-    const auto known = present.find(name);
-    if (known == present.end()) {
-      std::vector<std::string> names;
-      for (const auto& feature : present) names.push_back(feature.first);
-      throw unknown_name(fmt::format("{} feature", architecture), name, names);
-    }
-    if (!known->second) missing.push_back(name);
-  }
-  return fmt::format("{}", fmt::join(missing, " "));
-}
+std::map<std::string, bool> cpu_features() { return detect_features(); }
 
 std::filesystem::path program_path() {
 #ifdef __APPLE__

@@ -2,16 +2,17 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 
-#include "reports/report/report.h"
+#include "reports/report/host.h"
 
 namespace lastbit {
 
 const Host& this_host();
 
-// Those of the space-separated features that this CPU lacks. Throws on a name that it does not know.
-std::string missing_features(std::string_view features);
+// All that lastbit knows of this architecture, and whether the CPU has them.
+std::map<std::string, bool> cpu_features();
 
 std::filesystem::path program_path();
 

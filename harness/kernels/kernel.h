@@ -1,10 +1,12 @@
-// The code under test, behind one interface however it was found.
+// The code under test, behind one interface however it was found and wherever it runs.
 #pragma once
 
 #include <functional>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
+
+#include "reports/report/host.h"
 
 namespace lastbit {
 
@@ -25,6 +27,9 @@ using KernelCall = std::function<void(void* in, void* out, size_t length)>;
 struct Kernel {
   KernelInfo info;
   KernelCall call;
+  // Makes `count` calls of one length, on the consecutive parts of the arrays. Each part is copied to the
+  // start of an aligned buffer.
+  std::function<void(const void* in, void* out, size_t length, size_t count)> call_parts{};
 };
 
 // A shared library: a module, or with `symbol` one function of any library.
@@ -43,12 +48,34 @@ struct Source {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Source, library, target, variant, features, compiler, flags, symbol, call,
                                    symbol_info)
 
+struct Description {
+  std::string file;
+  std::string hash;
+  std::vector<KernelInfo> kernels;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, file, hash, kernels)
+
 struct Library {
-  std::string path;  // As the loader resolved it.
+  Description description;
   std::vector<Kernel> kernels;
 };
 
-// Runs the library's code, so only workers call it.
-Library load(const Source& source);
+struct MachineInfo {
+  Host host;
+  std::map<std::string, bool>
+      features;  // All that lastbit knows of its architecture, and whether it has them.
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Host, arch, cpu, os, emulated)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineInfo, host, features)
+
+// Where kernels run: this process, or one behind a launcher.
+class Machine {
+ public:
+  virtual ~Machine() = default;
+
+  virtual MachineInfo info() = 0;
+  // Runs the library's code. It stays loaded as long as the machine lasts.
+  virtual const Library& library(const Source& source) = 0;
+};
 
 }  // namespace lastbit

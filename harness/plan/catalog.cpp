@@ -1,25 +1,30 @@
 #include "harness/plan/catalog.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 #include "harness/kernels/host.h"
-#include "oracles/support/error.h"
-#include "reports/report/files.h"
-#include "reports/report/json.h"
+#include "harness/plan/sources.h"
 
 namespace lastbit {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr const char* manifest_name = "modules.json";
-
-std::string why_skipped(std::string_view features) {
-  const std::string missing = missing_features(features);
-  return missing.empty() ? "" : "this CPU lacks " + missing;
+// Empty if the machine has all of these space-separated features.
+std::string why_skipped(const MachineInfo& machine, const std::string& features) {
+  std::string missing;
+  std::istringstream stream(features);
+  for (std::string name; stream >> name;) {
+    const auto known = machine.features.find(name);
+    if (known == machine.features.end()) {
+      throw Error(
+          "a kernel needs the CPU feature '{}', which {} does not have; if it is built for another "
+          "architecture, use --launcher",
+          name, machine.host.arch);
+    }
+    if (!known->second) missing += " " + name;
+  }
+  return missing.empty() ? "" : "this CPU lacks" + missing;
 }
 
 std::string case_name(const Source& source, const KernelInfo& info) {
@@ -33,81 +38,64 @@ std::vector<Entry> entries_of(const Source& source, Worker& worker) {
     throw Error("{} fails while it loads: {}", source.library, death->reason);
   const auto description = std::get<Message>(outcome).body.get<Description>();
 
-  // macOS keeps its system libraries in a cache, not in files.
-  const std::string contents =
-      fs::exists(description.path) ? read_file(description.path) : description.path + this_host().cpu;
-  Build build{digest_of(contents).hex(),
-              fs::path(description.path).filename().string(),
-              source.compiler,
-              source.flags,
-              {}};
+  Build build{description.hash, description.file, source.compiler, source.flags, {}};
   for (const KernelInfo& info : description.kernels) {
     if (!info.library.empty()) build.libraries.insert(info.library);
   }
   std::vector<Entry> entries;
-  for (const KernelInfo& info : description.kernels) {
-    entries.push_back(
-        {case_name(source, info), {source, entries.size()}, info, build, why_skipped(info.features)});
+  for (KernelInfo info : description.kernels) {
+    try {
+      info.op = find_op(info.op).name;
+    } catch (const Error& error) {
+      throw Error("kernel '{}' of {}: {}", info.name, source.library, error.what());
+    }
+    entries.push_back({case_name(source, info),
+                       {source, entries.size()},
+                       info,
+                       build,
+                       why_skipped(worker.machine(), info.features)});
   }
   return entries;
 }
 
 // A module that this CPU cannot even load is taken to have the cases of those beside it.
-std::vector<Entry> skipped_entries(const Source& source, const std::vector<Entry>& loaded) {
-  std::map<std::string, Entry> entries;
+std::vector<Entry> skipped_entries(const Source& source, const std::string& reason,
+                                   const std::vector<Entry>& loaded) {
+  const auto folder = [](const Source& module) {
+    return std::filesystem::path(module.library).parent_path();
+  };
+  std::vector<Entry> entries;
+  std::set<std::string> names;
   for (const Entry& sibling : loaded) {
-    if (fs::path(sibling.kernel.source.library).parent_path() != fs::path(source.library).parent_path())
-      continue;
-    entries[sibling.name] = {sibling.name, {source}, sibling.info, {}, why_skipped(source.features)};
+    if (folder(sibling.kernel.source) == folder(source) && names.insert(sibling.name).second)
+      entries.push_back({sibling.name, {source}, sibling.info, {}, reason});
   }
-  if (entries.empty()) throw Error("cannot run {}: {}", source.library, why_skipped(source.features));
-  std::vector<Entry> list;
-  for (const auto& [name, entry] : entries) list.push_back(entry);
-  return list;
+  if (entries.empty()) throw Error("cannot run {}: {}", source.library, reason);
+  return entries;
+}
+
+std::vector<Entry> all_entries(const std::vector<Source>& sources, Worker& worker) {
+  std::vector<Entry> entries;
+  for (const Source& source : sources) {
+    if (why_skipped(worker.machine(), source.features).empty())
+      std::ranges::move(entries_of(source, worker), std::back_inserter(entries));
+  }
+  for (const Source& source : sources) {
+    const std::string reason = why_skipped(worker.machine(), source.features);
+    if (!reason.empty())
+      std::ranges::move(skipped_entries(source, reason, entries), std::back_inserter(entries));
+  }
+  return entries;
 }
 
 }  // namespace
 
-std::vector<Source> built_in_sources() {
-  const fs::path folder = program_path().parent_path() / "kernels";
-  if (!fs::is_directory(folder))
-    throw Error("the built-in kernels are not in {}; build them, or use --lib", folder.string());
-  std::vector<Source> sources;
-  for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder), fs::directory_iterator())) {
-    std::ranges::copy(module_sources(path), std::back_inserter(sources));
-  }
-  return sources;
-}
-
-std::vector<Source> module_sources(const fs::path& path) {
-  if (!fs::is_directory(path)) return {{path.string()}};
-  if (!fs::exists(path / manifest_name)) {
-    throw Error("{} has no {}; it is not a folder made by lastbit_add_kernels()", path.string(),
-                manifest_name);
-  }
-  return read_json_file(path / manifest_name, [&](const Json& manifest) {
-    std::vector<Source> sources;
-    for (const Json& module : manifest) {
-      sources.push_back({(path / module.at("library").get<std::string>()).string(), module.at("target"),
-                         module.at("variant"), module.at("features"), module.at("compiler"),
-                         module.at("flags")});
-    }
-    return sources;
-  });
-}
-
-std::vector<Entry> catalog(const std::vector<Source>& sources, const CaseFilter& filter,
-                           const WorkerOptions& options) {
+Catalog catalog(const Selection& selection, const WorkerOptions& options) {
+  const std::string op = selection.op.empty() ? "*" : find_op(selection.op).name;
+  const std::string format = selection.format.empty() ? "*" : Signature::parse(selection.format).name();
+  const std::vector<Source> sources = sources_of(selection);
   Worker worker(options);
-  std::vector<Entry> entries;
-  for (const Source& source : sources) {
-    if (why_skipped(source.features).empty())
-      std::ranges::move(entries_of(source, worker), std::back_inserter(entries));
-  }
-  for (const Source& source : sources) {
-    if (!why_skipped(source.features).empty())
-      std::ranges::move(skipped_entries(source, entries), std::back_inserter(entries));
-  }
+  std::vector<Entry> entries = all_entries(sources, worker);
 
   std::set<std::pair<std::string, std::string>> seen;
   for (const Entry& entry : entries) {
@@ -116,10 +104,27 @@ std::vector<Entry> catalog(const std::vector<Source>& sources, const CaseFilter&
                   entry.target());
     }
   }
-  filter.check({seen.begin(), seen.end()});
-  std::erase_if(entries, [&](const Entry& entry) { return !filter.selects(entry.name, entry.target()); });
+  selection.filter.check({seen.begin(), seen.end()});
+  std::erase_if(entries, [&](const Entry& entry) {
+    return !selection.selects(entry.name, entry.target(), entry.info.op, entry.info.format);
+  });
+  if (entries.empty())
+    throw Error("none of these kernels is for {}/{}; `lastbit list` shows them", op, format);
   std::ranges::stable_sort(entries, {}, &Entry::name);
-  return entries;
+  return {worker.machine().host, std::move(entries)};
+}
+
+WorkerOptions prepare_workers(const Selection& selection, WorkerOptions options) {
+  if (!(options.timeout > 0)) throw Error("--timeout takes a number of seconds above zero");
+  for (const std::string& variable : selection.environment) {
+    const size_t equals = variable.find('=');
+    if (equals == 0 || equals == std::string::npos) throw Error("--env takes NAME=VALUE, not '{}'", variable);
+    setenv(variable.substr(0, equals).c_str(), variable.c_str() + equals + 1, 1);
+  }
+  options.setup.launcher = selection.launcher;
+  if (!selection.launcher.empty()) options.setup.worker = program_path().parent_path() / "lastbit-worker";
+  if (!selection.worker.empty()) options.setup.worker = std::filesystem::absolute(selection.worker);
+  return options;
 }
 
 }  // namespace lastbit

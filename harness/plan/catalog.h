@@ -1,10 +1,7 @@
 // Finds the kernels that a command is about, and names their cases.
 #pragma once
 
-#include <filesystem>
-
 #include "harness/workers/worker.h"
-#include "reports/report/case_filter.h"
 #include "reports/report/report.h"
 
 namespace lastbit {
@@ -16,17 +13,20 @@ struct Entry {
   KernelInfo info;
   Build build{};
   std::string skipped{};  // Why this CPU cannot run it.
+  std::shared_ptr<const InputSpec> inputs{};
 
   [[nodiscard]] const std::string& target() const { return kernel.source.target; }
 };
 
-std::vector<Source> built_in_sources();
+struct Catalog {
+  Host host;
+  std::vector<Entry> entries;  // By case, and then in the order of their targets.
+};
 
-// A folder made by lastbit_add_kernels(), or one module.
-std::vector<Source> module_sources(const std::filesystem::path& path);
+// Throws if the selection leaves nothing.
+Catalog catalog(const Selection& selection, const WorkerOptions& options);
 
-// By case, and then in the sources' order. Throws if the selection leaves nothing.
-std::vector<Entry> catalog(const std::vector<Source>& sources, const CaseFilter& filter,
-                           const WorkerOptions& options);
+// With the selection's launcher. It also puts the selection's variables into the environment.
+WorkerOptions prepare_workers(const Selection& selection, WorkerOptions options);
 
 }  // namespace lastbit

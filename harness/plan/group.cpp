@@ -21,7 +21,10 @@ Group::Group(Subject subject, const std::vector<const Entry*>& entries)
     : subject_(std::move(subject)),
       inputs_(subject_.inputs, subject_.exact()),
       cost_{subject_.op, subject_.format} {
-  for (const Entry* entry : entries) members_.push_back({entry});
+  for (const Entry* entry : entries) {
+    members_.push_back({entry});
+    members_.back().tally.focus = entry->kernel.focus;
+  }
   const bool probe_all =
       !inputs_.exhaustive() || inputs_.size() <= quick_sample_size(*subject_.exact().formats().in);
   add_units(inputs_, true, probe_all);
@@ -101,12 +104,12 @@ FindingReport Group::explain(const Member& member, const WorkerOptions& options)
       .kind = cause.kind,
       .count = 1,
       .ranges = {{input, again != nullptr ? input : call.inputs.back(), 1}},
-      .example = {.input = input, .want = subject_.exact().answer(input).want, .length = call.length},
+      .example = {.input = input, .want = subject_.exact().answer(input).want, .length = call.copies},
       .reason = again != nullptr ? cause.reason : cause.reason + "; no input of this range does it alone"};
 }
 
 void Group::add_to(Report& report, const WorkerOptions& options) const {
-  const InputSetRecord record{subject_.inputs, inputs_.size(), inputs_.digest().hex()};
+  const InputSetRecord record = record_inputs(subject_.inputs, inputs_, report);
   for (const Member& member : members_) {
     const Entry& entry = *member.entry;
     Result result{.name = entry.name,

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <list>
 
-#include "harness/kernels/host.h"
 #include "harness/plan/group.h"
 #include "oracles/support/error.h"
 #include "oracles/support/simd.h"
@@ -18,28 +17,21 @@ struct Planned {
   std::vector<const Entry*> entries;
 };
 
-// Every option is checked here, before any long work.
-std::vector<Planned> plan(const std::vector<Entry>& entries, const MeasureOptions& options) {
-  std::map<std::pair<std::string, std::string>, std::vector<const Entry*>> by_subject;
+std::vector<Planned> plan(const std::vector<Entry>& entries, Oracle oracle) {
+  std::vector<Planned> planned;
   for (const Entry& entry : entries) {
-    if (entry.skipped.empty()) by_subject[{entry.info.op, entry.info.format}].push_back(&entry);
+    if (!entry.skipped.empty()) continue;
+    auto group = std::ranges::find_if(planned, [&](const Planned& other) {
+      return other.subject.op == entry.info.op && other.subject.format == entry.info.format &&
+             other.subject.inputs == *entry.inputs;
+    });
+    if (group == planned.end())
+      group = planned.insert(group, Planned{{entry.info.op, entry.info.format, *entry.inputs, oracle}, {}});
+    group->entries.push_back(&entry);
   }
-  if (by_subject.empty())
+  if (planned.empty())
     throw Error("nothing can be measured: for {} on {}, {}", entries[0].name, entries[0].target(),
                 entries[0].skipped);
-
-  std::vector<Planned> planned;
-  for (const auto& [key, members] : by_subject) {
-    Subject subject{key.first, key.second, {options.generator, options.seed}, options.oracle};
-    const Format& in = *subject.exact().formats().in;
-    if (!options.range.empty()) subject.inputs.range = ValueRange::parse(in, options.range);
-    try {
-      subject.inputs.check(in);
-    } catch (const Error& error) {
-      throw Error("{}: {}", members[0]->name, error.what());
-    }
-    planned.push_back({subject, members});
-  }
   return planned;
 }
 
@@ -108,21 +100,21 @@ class Scheduler {
 
 }  // namespace
 
-Report measure(const std::vector<Entry>& entries, const MeasureOptions& options,
-               const OnProgress& on_progress) {
+Report measure(const Catalog& catalog, const MeasureOptions& options, const OnProgress& on_progress) {
   const auto start = std::chrono::steady_clock::now();
-  Report report{.host = this_host()};
+  Report report{.host = catalog.host};
   report.run = {.version = LASTBIT_VERSION,
                 .started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
                 .jobs = options.jobs,
                 .oracle = options.oracle == Oracle::fast ? "fast" : "mpfr",
-                .judge_target = options.workers.judge_target.empty() ? simd_targets().front()
-                                                                     : options.workers.judge_target,
+                .judge_target = options.workers.setup.judge_target.empty()
+                                    ? simd_targets().front()
+                                    : options.workers.setup.judge_target,
                 .mpfr = mpfr_get_version()};
-  Scheduler(plan(entries, options), options).run(report, on_progress);
+  Scheduler(plan(catalog.entries, options.oracle), options).run(report, on_progress);
 
   std::map<std::pair<std::string, std::string>, size_t> place;
-  for (const Entry& entry : entries) {
+  for (const Entry& entry : catalog.entries) {
     place.try_emplace({entry.name, entry.target()}, place.size());
     if (entry.skipped.empty()) continue;
     report.results.push_back({entry.name, entry.target(), entry.info.op, Signature::parse(entry.info.format),

@@ -8,9 +8,6 @@
 namespace lastbit {
 
 struct MeasureOptions {
-  std::string generator{InputSpec::quick};
-  uint64_t seed = 0;
-  std::string range{};  // As typed: each format rounds it for itself.
   Oracle oracle = Oracle::fast;
   unsigned jobs = 1;
   WorkerOptions workers{};
@@ -19,7 +16,7 @@ struct MeasureOptions {
 // With the fraction done, and what is being measured.
 using OnProgress = std::function<void(double, const Subject&)>;
 
-Report measure(const std::vector<Entry>& entries, const MeasureOptions& options,
-               const OnProgress& on_progress);
+// Each entry has its inputs.
+Report measure(const Catalog& catalog, const MeasureOptions& options, const OnProgress& on_progress);
 
 }  // namespace lastbit

@@ -1,43 +1,14 @@
 #include "harness/workers/caller.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 
-#include "oracles/support/error.h"
-
 namespace lastbit {
-namespace {
-
-// Outputs start as this large finite number, so that one left unwritten is never an earlier right answer.
-constexpr Bits filler(const Format& format) { return 0xdeadbeefdeadbeef >> (64 - format.width); }
-
-template <class Visitor>
-void with_elements(std::byte* array, const Format& format, Visitor visit) {
-  if (format.width == 16) visit(reinterpret_cast<uint16_t*>(array));
-  if (format.width == 32) visit(reinterpret_cast<uint32_t*>(array));
-  if (format.width == 64) visit(reinterpret_cast<uint64_t*>(array));
-}
-
-}  // namespace
-
-GuardedBuffer::GuardedBuffer()
-    : page_(static_cast<size_t>(sysconf(_SC_PAGESIZE))),
-      size_(std::max(page_, block_size * sizeof(Bits)) + 4 * page_),
-      mapping_(static_cast<std::byte*>(mmap(nullptr, size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
-  if (mapping_ == MAP_FAILED || mprotect(mapping_ + page_, size_ - 2 * page_, PROT_READ | PROT_WRITE) != 0) {
-    throw Error("cannot map a kernel's buffer: {}", std::strerror(errno));
-  }
-}
-
-GuardedBuffer::~GuardedBuffer() { munmap(mapping_, size_); }
 
 template <class Word>
-void Caller<Word>::put_inputs(const InputBlock& inputs, uint32_t first_lane, uint32_t length) {
+void Caller<Word>::put_inputs(const InputBlock& inputs, uint32_t length) {
   with_elements(in_.data(), *formats_.in, [&]<class Element>(Element* array) {
     for (uint32_t i = 0; i < length; ++i)
-      array[i] = static_cast<Element>(inputs[std::min(first_lane + i, inputs.count - 1)]);
+      array[i] = static_cast<Element>(inputs[std::min(i, inputs.count - 1)]);
   });
 }
 
@@ -47,7 +18,7 @@ const Word* Caller<Word>::call_block(const Kernel& kernel, const InputBlock& inp
   if (inputs.listed == nullptr && inputs.count == block_size) {
     passes_.count_up(inputs.first, in_.data(), formats_.in->bytes());
   } else {
-    put_inputs(inputs, 0, block_size);
+    put_inputs(inputs, block_size);
   }
   passes_.fill(filler(*formats_.out), out_.data(), formats_.out->bytes());
 
@@ -65,15 +36,12 @@ const Word* Caller<Word>::call_block(const Kernel& kernel, const InputBlock& inp
 template <class Word>
 void Caller<Word>::call_in_parts(const Kernel& kernel, const InputBlock& inputs, uint32_t length,
                                  Word* results) {
+  const uint32_t parts = (inputs.count + length - 1) / length;
+  put_inputs(inputs, parts * length);
   heartbeat_.length = length;
-  with_elements(out_.data(), *formats_.out, [&]<class Element>(Element* array) {
-    for (uint32_t lane = 0; lane < inputs.count; lane += length) {
-      put_inputs(inputs, lane, length);
-      std::fill_n(array, length, static_cast<Element>(filler(*formats_.out)));
-      heartbeat_.around([&] { kernel.call(in_.data(), array, length); });
-      for (uint32_t i = 0; i < std::min(length, inputs.count - lane); ++i)
-        results[lane + i] = static_cast<Word>(array[i]);
-    }
+  heartbeat_.around([&] { kernel.call_parts(in_.data(), out_.data(), length, parts); });
+  with_elements(out_.data(), *formats_.out, [&](const auto* array) {
+    for (uint32_t lane = 0; lane < inputs.count; ++lane) results[lane] = static_cast<Word>(array[lane]);
   });
 }
 

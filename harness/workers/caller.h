@@ -1,28 +1,12 @@
-// Feeds a kernel from buffers of its own, apart from the judge's memory.
+// Feeds blocks to a kernel.
 #pragma once
 
 #include "harness/judge/passes.h"
+#include "harness/kernels/guarded_buffer.h"
 #include "harness/kernels/kernel.h"
 #include "harness/workers/heartbeat.h"
 
 namespace lastbit {
-
-// A block's room with a spare page on each side, between pages that fault: a small overrun harms nothing, and
-// a large one is a crash.
-class GuardedBuffer {
- public:
-  GuardedBuffer();
-  GuardedBuffer(const GuardedBuffer&) = delete;
-  GuardedBuffer& operator=(const GuardedBuffer&) = delete;
-  ~GuardedBuffer();
-
-  [[nodiscard]] std::byte* data() const { return mapping_ + 2 * page_; }
-
- private:
-  size_t page_;
-  size_t size_;
-  std::byte* mapping_;
-};
 
 template <class Word>
 class Caller {
@@ -40,7 +24,7 @@ class Caller {
   [[nodiscard]] uint64_t kernel_ticks() const { return kernel_ticks_; }
 
  private:
-  void put_inputs(const InputBlock& inputs, uint32_t first_lane, uint32_t length);
+  void put_inputs(const InputBlock& inputs, uint32_t length);
 
   Lanes<Word> widened_{};
   GuardedBuffer in_;

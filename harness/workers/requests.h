@@ -4,8 +4,20 @@
 #include "harness/kernels/kernel.h"
 #include "oracles/inputs/input_set.h"
 #include "oracles/reference/reference.h"
+#include "reports/tally/focus.h"
 
 namespace lastbit {
+
+// Where a worker finds its socket and its heartbeat.
+constexpr int worker_socket = 3;
+constexpr int worker_heartbeat = 4;
+
+// The first request. Answered with a MachineInfo.
+struct Setup {
+  std::string judge_target{};  // Empty for the best.
+  std::string launcher{};      // With `worker`, the kernels run in that program.
+  std::string worker{};
+};
 
 // What the kernels that share a reference have in common.
 struct Subject {
@@ -33,16 +45,13 @@ struct Unit {
 struct KernelRef {
   Source source;
   size_t index = 0;
+  Focus focus{};
   uint64_t visits = UINT64_MAX;  // It sits out the unit's later blocks, the first of which killed it.
 };
 
 // Answered with a Description.
 struct Describe {
   Source source;
-};
-struct Description {
-  std::string path;
-  std::vector<KernelInfo> kernels;
 };
 
 // Answered with a Measurement, and each kernel's tally attached.
@@ -57,29 +66,33 @@ struct Measurement {
   uint64_t mpfr_calls = 0;
 };
 
-// Calls the kernel on an array of each input alone. Answered with the output at `index` of each.
+// Calls the kernel on one array, and is answered with its results. With `copies`, it calls it on an array of
+// that many copies of each input in turn, and is answered with the first result of each.
 struct Call {
   KernelRef kernel;
   std::vector<Bits> inputs;
-  uint32_t length = 0;
-  uint32_t index = 0;
+  uint32_t copies = 0;
 };
 
 inline void to_json(nlohmann::json& json, const InputSpec& spec) {
-  json = {spec.generator, spec.seed};
+  json = {spec.generator, spec.seed, spec.listed};
   if (spec.range) json.insert(json.end(), {spec.range->low, spec.range->high});
 }
 inline void from_json(const nlohmann::json& json, InputSpec& spec) {
   spec = {json.at(0), json.at(1)};
-  if (json.size() > 2) spec.range = ValueRange{json.at(2), json.at(3)};
+  json.at(2).get_to(spec.listed);
+  if (json.size() > 3) spec.range = ValueRange{json.at(3), json.at(4)};
 }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Subject, op, format, inputs, oracle)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, first_block, block_count, sweep, probe)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRef, source, index, visits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, judge_target, launcher, worker)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BitRange, first, last)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, inputs, atol, rtol, max_ulp)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, cuts, tolerances)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRef, source, index, focus, visits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Describe, source)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, path, kernels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measure, subject, unit, kernels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, cpu_seconds, kernel_seconds, mpfr_calls)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, kernel, inputs, length, index)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, kernel, inputs, copies)
 
 }  // namespace lastbit

@@ -1,19 +1,19 @@
 #include "harness/workers/serve.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <ctime>
-#include <map>
-#include <thread>
 
+#include "harness/kernels/channel.h"
+#include "harness/kernels/local.h"
 #include "harness/workers/caller.h"
-#include "harness/workers/channel.h"
+#include "harness/workers/remote.h"
 #include "harness/workers/unit_runner.h"
 #include "oracles/support/error.h"
+#include "oracles/support/simd.h"
 
 namespace lastbit {
 namespace {
@@ -24,31 +24,37 @@ class Server {
 
   Message answer(const nlohmann::json& request) {
     if (request.contains("measure")) return measure(request["measure"].get<Measure>());
-    if (request.contains("call")) return {call(request["call"].get<Call>())};
-    return {describe(request.at("describe").get<Describe>())};
+    if (request.contains("describe"))
+      return {library(request["describe"].get<Describe>().source).description};
+    if (request.contains("setup")) return {set_up(request["setup"].get<Setup>())};
+    const auto call = request.at("call").get<Call>();
+    return {perform(call, kernel(call.kernel), heartbeat_)};
   }
 
  private:
-  const Library& library(const Source& source) {
-    const std::string key = nlohmann::json(source).dump();
-    if (!libraries_.contains(key)) heartbeat_.around([&] { libraries_.emplace(key, load(source)); });
-    return libraries_.at(key);
+  MachineInfo set_up(const Setup& setup) {
+    if (!setup.judge_target.empty()) use_simd_target(setup.judge_target);
+    machine_ = setup.worker.empty() ? std::make_unique<LocalMachine>() : launch(setup.launcher, setup.worker);
+    return machine_->info();
   }
 
-  Description describe(const Describe& request) {
-    const Library& loaded = library(request.source);
-    Description description{loaded.path, {}};
-    for (const Kernel& kernel : loaded.kernels) description.kernels.push_back(kernel.info);
-    return description;
+  const Library& library(const Source& source) {
+    const Library* loaded = nullptr;
+    heartbeat_.length = 0;
+    heartbeat_.around([&] { loaded = &machine_->library(source); });
+    return *loaded;
   }
+
+  const Kernel& kernel(const KernelRef& kernel) { return library(kernel.source).kernels.at(kernel.index); }
 
   Message measure(const Measure& request) {
     const std::clock_t cpu_start = std::clock();
     const uint64_t start = ticks();
     std::vector<Contestant> contestants;
-    heartbeat_.length = 0;
-    for (const KernelRef& kernel : request.kernels)
-      contestants.push_back({&library(kernel.source).kernels.at(kernel.index), kernel.visits});
+    for (const KernelRef& member : request.kernels) {
+      contestants.push_back({&kernel(member), member.visits});
+      contestants.back().tally.focus = member.focus;
+    }
     if (!runner_ || subject_ != request.subject) {
       runner_.reset();
       runner_ = make_unit_runner(request.subject, heartbeat_);
@@ -66,36 +72,30 @@ class Server {
     return {measurement, std::move(tallies)};
   }
 
-  std::vector<Bits> call(const Call& request) {
-    const Kernel& kernel = library(request.kernel.source).kernels.at(request.kernel.index);
-    const auto caller = std::make_unique<Caller<Bits>>(Signature::parse(kernel.info.format), heartbeat_);
-    std::vector<Bits> outputs;
-    std::vector<Bits> results(request.length);
-    for (const Bits input : request.inputs) {
-      heartbeat_.lane = outputs.size();
-      const std::vector<Bits> copies(request.length, input);
-      caller->call_in_parts(kernel, {0, request.length, input, copies.data()}, request.length,
-                            results.data());
-      outputs.push_back(results.at(request.index));
-    }
-    return outputs;
-  }
-
   Heartbeat& heartbeat_;
-  std::map<std::string, Library> libraries_;
+  std::unique_ptr<Machine> machine_;
   Subject subject_;
   std::unique_ptr<UnitRunner> runner_;
 };
 
-// Even if the kernel hangs and the parent is killed outright.
-void end_with_parent() {
-  std::thread([parent = getppid()] {
-    while (getppid() == parent) poll(nullptr, 0, 200);
-    _exit(1);
-  }).detach();
-}
-
 }  // namespace
+
+std::vector<Bits> perform(const Call& request, const Kernel& kernel, Heartbeat& heartbeat) {
+  const auto caller = std::make_unique<Caller<Bits>>(Signature::parse(kernel.info.format), heartbeat);
+  const auto call = [&](const std::vector<Bits>& array) {
+    const auto length = static_cast<uint32_t>(array.size());
+    std::vector<Bits> results(length);
+    caller->call_in_parts(kernel, {0, length, array.at(0), array.data()}, length, results.data());
+    return results;
+  };
+  if (request.copies == 0) return call(request.inputs);
+  std::vector<Bits> firsts;
+  for (const Bits input : request.inputs) {
+    heartbeat.lane = firsts.size();
+    firsts.push_back(call(std::vector<Bits>(request.copies, input))[0]);
+  }
+  return firsts;
+}
 
 int serve() {
   void* shared = mmap(nullptr, sizeof(Heartbeat), PROT_READ | PROT_WRITE, MAP_SHARED, worker_heartbeat, 0);
@@ -104,16 +104,10 @@ int serve() {
   fcntl(worker_socket, F_SETFD, FD_CLOEXEC);
   const rlimit no_core_files{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
-  end_with_parent();
 
   Server server(*static_cast<Heartbeat*>(shared));
-  while (const std::optional<Message> request = receive_message(worker_socket)) {
-    try {
-      send_message(worker_socket, server.answer(request->body));
-    } catch (const Error& error) {
-      send_message(worker_socket, {nlohmann::json::object({{"error", error.what()}})});
-    }
-  }
+  serve_messages(worker_socket, worker_socket,
+                 [&](const Message& request) { return server.answer(request.body); });
   return 0;
 }
 

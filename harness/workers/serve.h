@@ -1,9 +1,14 @@
 // A worker process: it loads kernels, calls and judges them, and sends back only tallies.
 #pragma once
 
+#include "harness/workers/heartbeat.h"
+#include "harness/workers/requests.h"
+
 namespace lastbit {
 
 // Answers requests until the parent goes. Returns the exit status.
 int serve();
+
+std::vector<Bits> perform(const Call& request, const Kernel& kernel, Heartbeat& heartbeat);
 
 }  // namespace lastbit

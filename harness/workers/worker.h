@@ -1,22 +1,21 @@
 // The program's handle on a worker process, which is started on demand and again after it dies.
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <span>
 #include <variant>
 
-#include "harness/workers/channel.h"
+#include "harness/kernels/channel.h"
 #include "harness/workers/heartbeat.h"
+#include "harness/workers/process.h"
 #include "harness/workers/requests.h"
 #include "reports/tally/finding.h"
 
 namespace lastbit {
 
 struct WorkerOptions {
-  double timeout = 10;         // Seconds, for one call of a kernel.
-  std::string judge_target{};  // Empty for the best.
+  double timeout = 10;  // Seconds, for one call of a kernel.
+  Setup setup{};
 };
 
 // Foreign code killed the worker, or hung and had it killed. The rest is from its heartbeat.
@@ -35,9 +34,9 @@ using Outcome = std::variant<Message, Death>;
 class Worker {
  public:
   explicit Worker(WorkerOptions options) : options_(std::move(options)) {}
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
-  ~Worker() { stop(); }
+
+  // Where its kernels run.
+  const MachineInfo& machine();
 
   void send(const Measure& request) { send_request({{"measure", request}}); }
   Outcome ask(const Describe& request) { return ask_and_wait({{"describe", request}}); }
@@ -62,8 +61,8 @@ class Worker {
   };
 
   WorkerOptions options_;
-  pid_t pid_ = -1;
-  int socket_ = -1;
+  std::optional<Process> process_;
+  MachineInfo machine_;
   std::unique_ptr<Heartbeat, Unmap> heartbeat_;
   bool busy_ = false;
 

@@ -1,6 +1,7 @@
 #include "oracles/exact/exact.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "oracles/formats/text.h"
@@ -110,6 +111,20 @@ std::optional<Bits> Exact::also_right(Bits input) const {
     if (round_to(*formats_.in, second.input) == input) return round_to(*formats_.out, second.output);
   }
   return std::nullopt;
+}
+
+bool Exact::within(Bits input, Bits got, double atol, double rtol) const {
+  const auto size = [](const Expr& a) { return by_sign(a, -a, a); };
+  const Expr exact = Expr::variable(0);
+  const Expr room = atol + rtol * size(exact) - size(Expr::variable(1) - exact);
+  if (!formats_.out->is_finite(got)) return got == answer(input).want;
+  for (mpfr_prec_t precision = 256; precision <= precision_cap; precision *= 4) {
+    const Interval left =
+        enclose(room, std::array{value({&input, 1}, precision), as_number(*formats_.out, got)}, precision);
+    if (left.known && mpfr_sgn(left.low.value) >= 0) return true;
+    if (left.known && mpfr_sgn(left.high.value) < 0) return false;
+  }
+  return false;
 }
 
 std::optional<Ulps> Exact::error(std::span<const Bits> input, Bits got) const {

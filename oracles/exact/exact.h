@@ -42,6 +42,9 @@ class Exact {
   [[nodiscard]] std::optional<Ulps> error(std::span<const Bits> input, Bits got) const;
   [[nodiscard]] std::optional<Ulps> error(Bits input, Bits got) const { return error({&input, 1}, got); }
 
+  // Whether |got - exact| <= atol + rtol * |exact|, for a result with a numeric error. No, if in doubt.
+  [[nodiscard]] bool within(Bits input, Bits got, double atol, double rtol) const;
+
   [[nodiscard]] Interval value(std::span<const Bits> input, mpfr_prec_t precision) const;
 
  private:

@@ -101,8 +101,8 @@ Interval apply(const Primitive& primitive, const Interval& a, mpfr_prec_t precis
 const Expr* branch(const Expr& expr, const Interval& test) {
   if (!test.known || test.is_nan()) return nullptr;
   if (test.is_point()) return &expr[mpfr_signbit(test.low.value) != 0 ? 1 : 2];
-  if (mpfr_sgn(test.high.value) < 0) return &expr[1];
-  return mpfr_sgn(test.low.value) > 0 ? &expr[2] : nullptr;
+  if (test.sign() == 0) return nullptr;
+  return &expr[test.sign() < 0 ? 1 : 2];
 }
 
 }  // namespace

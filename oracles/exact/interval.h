@@ -25,6 +25,12 @@ struct Interval {
 
   [[nodiscard]] bool is_nan() const { return known && mpfr_nan_p(low.value) != 0; }
   [[nodiscard]] bool is_point() const { return known && mpfr_equal_p(low.value, high.value) != 0; }
+  // 1 or -1 if every number in it has that sign and is not zero; else 0.
+  [[nodiscard]] int sign() const {
+    if (!known || is_nan()) return 0;
+    if (mpfr_sgn(low.value) + (low.open ? 1 : 0) > 0) return 1;
+    return mpfr_sgn(high.value) - (high.open ? 1 : 0) < 0 ? -1 : 0;
+  }
 };
 
 Interval subtract(const Interval& a, const Interval& b, mpfr_prec_t precision);

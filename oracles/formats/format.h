@@ -43,7 +43,13 @@ struct Format {
     return magnitude(bits) != 0 && magnitude(bits) < min_normal();
   }
   // All NaNs are equal; +0 and -0 are not.
-  [[nodiscard]] constexpr bool same(Bits a, Bits b) const { return a == b || (is_nan(a) && is_nan(b)); }
+  [[nodiscard]] constexpr Bits canonical(Bits bits) const { return is_nan(bits) ? quiet_nan() : bits; }
+  [[nodiscard]] constexpr bool same(Bits a, Bits b) const { return canonical(a) == canonical(b); }
+  // Between two numbers; none between the zeros.
+  [[nodiscard]] constexpr uint64_t steps_between(Bits a, Bits b) const {
+    if (is_negative(a ^ b)) return magnitude(a) + magnitude(b);
+    return a > b ? a - b : b - a;
+  }
 
   // A binade is numbered by its sign and exponent fields together.
   [[nodiscard]] constexpr uint32_t binade(Bits bits) const {

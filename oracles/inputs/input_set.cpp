@@ -11,10 +11,6 @@ namespace {
 
 constexpr uint64_t largest_set = uint64_t{1} << 32;
 
-std::vector<BitRange> bit_ranges_of(const InputSpec& spec, const Format& format) {
-  return spec.range ? spec.range->bit_ranges(format) : std::vector<BitRange>{{0, format.all_bits()}};
-}
-
 // Saturates just past the largest set.
 uint64_t count_of(const std::vector<BitRange>& ranges) {
   uint64_t count = 0;
@@ -44,14 +40,20 @@ std::vector<BitRange> ValueRange::bit_ranges(const Format& format) const {
   return ranges;
 }
 
-std::string InputSpec::find_generator(std::string_view name) {
+std::optional<std::string> InputSpec::find_generator(std::string_view name) {
   if (name == "quick" || name == quick) return std::string(quick);
-  if (name == exhaustive) return std::string(exhaustive);
-  throw unknown_name("input set", name, {"quick", std::string(exhaustive)});
+  return name == exhaustive ? std::optional<std::string>(exhaustive) : std::nullopt;
+}
+
+std::vector<BitRange> InputSpec::bit_ranges(const Format& format) const {
+  return range ? range->bit_ranges(format) : std::vector<BitRange>{{0, format.all_bits()}};
 }
 
 void InputSpec::check(const Format& format) const {
-  if (generator == exhaustive && count_of(bit_ranges_of(*this, format)) > largest_set) {
+  if (generator == list ? listed.empty() : generator != find_generator(generator)) {
+    throw Error("the input set '{}' is empty or unknown to this version", generator);
+  }
+  if (generator == exhaustive && count_of(bit_ranges(format)) > largest_set) {
     throw Error(
         "an exhaustive run takes at most 2^32 inputs, and {} has more here; use --inputs quick or a narrow "
         "--range",
@@ -60,10 +62,13 @@ void InputSpec::check(const Format& format) const {
 }
 
 InputSet::InputSet(const InputSpec& spec, const Exact& exact)
-    : ranges_(bit_ranges_of(spec, *exact.formats().in)) {
+    : ranges_(spec.bit_ranges(*exact.formats().in)) {
   spec.check(*exact.formats().in);
   size_ = count_of(ranges_);
-  if (spec.generator == InputSpec::quick && size_ > quick_sample_size(*exact.formats().in)) {
+  if (spec.generator == InputSpec::list) {
+    listed_ = spec.listed;
+    size_ = listed_.size();
+  } else if (spec.generator == InputSpec::quick && size_ > quick_sample_size(*exact.formats().in)) {
     listed_ = quick_inputs(exact, ranges_, spec.seed);
     size_ = listed_.size();
   } else if (ranges_.size() > 1) {

@@ -1,6 +1,7 @@
 // Versioned, random-access sets of inputs: the same bits on every platform.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,8 +17,20 @@ struct BitRange {
   Bits first;
   Bits last;
 
+  [[nodiscard]] bool holds(Bits bits) const { return first <= bits && bits <= last; }
+  [[nodiscard]] bool holds(BitRange other) const { return first <= other.first && other.last <= last; }
+  [[nodiscard]] bool overlaps(BitRange other) const { return first <= other.last && other.first <= last; }
+  // For ranges that overlap.
+  [[nodiscard]] BitRange within(BitRange other) const {
+    return {std::max(first, other.first), std::min(last, other.last)};
+  }
   bool operator==(const BitRange&) const = default;
 };
+
+template <class Part>
+bool any_holds(const std::vector<BitRange>& ranges, Part part) {
+  return std::ranges::any_of(ranges, [&](BitRange range) { return range.holds(part); });
+}
 
 // A closed interval of values. If it holds zero, it holds both.
 struct ValueRange {
@@ -34,13 +47,16 @@ struct ValueRange {
 struct InputSpec {
   static constexpr std::string_view quick = "quick@1";
   static constexpr std::string_view exhaustive = "exhaustive";
+  static constexpr std::string_view list = "list";
 
   std::string generator{quick};
   uint64_t seed = 0;
   std::optional<ValueRange> range{};
+  std::vector<Bits> listed{};  // For a list: sorted, without repeats, and within the range.
 
-  // The versioned name for what a user typed.
-  static std::string find_generator(std::string_view name);
+  // The versioned name for what a user typed, if it names a generator.
+  static std::optional<std::string> find_generator(std::string_view name);
+  [[nodiscard]] std::vector<BitRange> bit_ranges(const Format& format) const;
   // Throws if the set would be too large.
   void check(const Format& format) const;
   bool operator==(const InputSpec&) const = default;

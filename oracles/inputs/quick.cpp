@@ -13,10 +13,15 @@ namespace {
 void sample(BitRange range, uint64_t count, uint64_t seed, std::vector<Bits>& inputs) {
   const uint64_t size = range.last - range.first + 1;
   count = std::min(count, size);
-  const auto start = [&](uint64_t part) { return size / count * part + size % count * part / count; };
+  if (count == 0) return;
   const uint64_t key = mix(seed, range.first);
+  const uint64_t shortest = size / count;
+  const uint64_t longer_parts = size % count;
+  Bits start = range.first;
   for (uint64_t part = 0; part < count; ++part) {
-    inputs.push_back(range.first + start(part) + mix(key + part) % (start(part + 1) - start(part)));
+    const uint64_t length = shortest + (part < longer_parts ? 1 : 0);
+    inputs.push_back(start + static_cast<uint64_t>(__uint128_t{mix(key + part)} * length >> 64));
+    start += length;
   }
 }
 
@@ -27,7 +32,7 @@ uint64_t weight(const Format& format, Bits input) {
   return central ? format.binade_count() / 64 : 1;
 }
 
-std::vector<Bits> sample_binades(const Format& format, std::span<const BitRange> ranges, uint64_t seed) {
+std::vector<Bits> sample_binades(const Format& format, const std::vector<BitRange>& ranges, uint64_t seed) {
   std::vector<BitRange> parts;
   uint64_t total_weight = 0;
   for (const BitRange& range : ranges) {
@@ -38,6 +43,7 @@ std::vector<Bits> sample_binades(const Format& format, std::span<const BitRange>
     }
   }
   std::vector<Bits> inputs;
+  inputs.reserve(2 * quick_sample_size(format));  // With room for the edges.
   for (const BitRange& part : parts) {
     sample(part, quick_sample_size(format) * weight(format, part.first) / std::max<uint64_t>(total_weight, 1),
            seed, inputs);
@@ -105,7 +111,7 @@ void add_thresholds(const Exact& exact, uint64_t seed, Edges& edges) {
 
 }  // namespace
 
-std::vector<Bits> quick_inputs(const Exact& exact, std::span<const BitRange> ranges, uint64_t seed) {
+std::vector<Bits> quick_inputs(const Exact& exact, const std::vector<BitRange>& ranges, uint64_t seed) {
   const auto [in, out] = exact.formats();
   Edges edges(*in);
   add_format_edges(*in, edges);
@@ -115,15 +121,12 @@ std::vector<Bits> quick_inputs(const Exact& exact, std::span<const BitRange> ran
 
   std::vector<Bits>& aimed = edges.inputs();
   for (const BitRange& range : ranges) aimed.insert(aimed.end(), {range.first, range.last});
-  std::erase_if(aimed, [&](Bits input) {
-    return std::ranges::none_of(ranges,
-                                [&](BitRange range) { return range.first <= input && input <= range.last; });
-  });
+  std::erase_if(aimed, [&](Bits input) { return !any_holds(ranges, input); });
   std::ranges::sort(aimed);
 
-  const std::vector<Bits> sampled = sample_binades(*in, ranges, seed);
-  std::vector<Bits> inputs(aimed.size() + sampled.size());
-  std::ranges::merge(aimed, sampled, inputs.begin());
+  std::vector<Bits> inputs = sample_binades(*in, ranges, seed);
+  const auto first_aimed = inputs.insert(inputs.end(), aimed.begin(), aimed.end());
+  std::inplace_merge(inputs.begin(), first_aimed, inputs.end());
   inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
   return inputs;
 }

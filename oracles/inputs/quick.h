@@ -2,7 +2,6 @@
 // it, so any change to it is a new version.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "oracles/inputs/input_set.h"
@@ -13,6 +12,6 @@ namespace lastbit {
 constexpr uint64_t quick_sample_size(const Format& format) { return format.width == 32 ? 1 << 19 : 1 << 16; }
 
 // Sorted, without repeats, and all within `ranges`.
-std::vector<Bits> quick_inputs(const Exact& exact, std::span<const BitRange> ranges, uint64_t seed);
+std::vector<Bits> quick_inputs(const Exact& exact, const std::vector<BitRange>& ranges, uint64_t seed);
 
 }  // namespace lastbit

@@ -14,8 +14,7 @@ constexpr double negligible_ulps = 0x1p-40;
 int side_of(const Interval& value, double level, double reach) {
   const Interval beside = subtract(value, Interval::point(level), precision);
   if (mpfr_cmp_d(beside.low.value, -reach) < 0 || mpfr_cmp_d(beside.high.value, reach) > 0) return 0;
-  if (mpfr_sgn(beside.low.value) + (beside.low.open ? 1 : 0) > 0) return 1;
-  return mpfr_sgn(beside.high.value) - (beside.high.open ? 1 : 0) < 0 ? -1 : 0;
+  return beside.sign();
 }
 
 Piece with_remainder(Piece piece, int side, double reach) {

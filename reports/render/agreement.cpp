@@ -7,8 +7,8 @@ namespace {
 
 // The digest covers the sweep; the rest is what probes and deaths can add.
 std::string outcome_of(const Result& result) {
-  std::string outcome = fmt::format("{} {} {} {}", result.reason, result.digest, describe(result.worst),
-                                    describe(result.worst_normal));
+  std::string outcome = fmt::format("{} {} {} {}", result.reason, result.digest + result.probe_digest,
+                                    describe(result.worst), describe(result.worst_normal));
   for (const FindingReport& finding : result.findings) {
     outcome += fmt::format(" {} {} {} {}", info(finding.kind).name, finding.count, finding.example.input,
                            finding.example.got);

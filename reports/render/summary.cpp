@@ -82,8 +82,9 @@ std::string render_findings(const std::vector<Agreement>& groups) {
     if (!affected.empty()) kinds.emplace_back(kind, std::move(affected));
   }
   if (kinds.empty()) return "No findings.\n";
-  std::ranges::stable_partition(
-      kinds, [](const auto& entry) { return finding_in(*entry.second[0], entry.first.kind)->fatal(); });
+  std::stable_partition(kinds.begin(), kinds.end(), [](const auto& entry) {
+    return finding_in(*entry.second[0], entry.first.kind)->fatal();
+  });
 
   std::string text;
   for (const auto& [kind, affected] : kinds) {

@@ -14,19 +14,6 @@ using Rows = std::vector<std::vector<std::string>>;
 
 constexpr long screen_lines = 40;
 
-std::string coverage(const Result& result) {
-  const std::optional<ValueRange>& range = result.input_set.spec.range;
-  const std::string within = range ? fmt::format(" from {} to {}", to_decimal(*result.formats.in, range->low),
-                                                 to_decimal(*result.formats.in, range->high))
-                                   : "";
-  if (result.status == Status::incomplete) {
-    return fmt::format("incomplete: {} of {}{}", with_commas(result.inputs),
-                       counted(result.input_set.size, "input"), within);
-  }
-  return fmt::format("{}{}, {}", counted(result.inputs, "input"), within,
-                     result.exhaustive ? "exhaustive" : "sampled");
-}
-
 std::string describe_histogram(const Histogram& histogram) {
   std::vector<std::string> bins;
   for (size_t i = 0; i < histogram.size(); ++i) {
@@ -72,7 +59,7 @@ std::string render_full(const Agreement& group) {
     add_worst("  normal", *result.worst_normal);
   rows.push_back({"misrounded", with_commas(result.misrounded)});
   if (result.max_steps > 0) rows.push_back({"steps off", describe_histogram(result.histogram)});
-  return heading(coverage(result)) + columns(rows, "  ");
+  return heading(describe_coverage(result)) + columns(rows, "  ");
 }
 
 std::string render_table(const std::vector<Agreement>& groups) {

@@ -9,7 +9,13 @@
 namespace lastbit {
 
 std::string printable(std::string_view text) {
-  std::string clean(text);
+  // By way of JSON, which replaces what is not UTF-8.
+  const bool ascii = std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; });
+  std::string clean = ascii ? std::string(text) : Json::parse(to_text(text)).get<std::string>();
+  for (const char* noncharacter : {"\uFFFE", "\uFFFF"}) {
+    for (size_t at = 0; (at = clean.find(noncharacter, at)) != std::string::npos;)
+      clean.replace(at, 3, 1, '?');
+  }
   std::ranges::replace_if(
       clean, [](unsigned char letter) { return letter < 0x20 || letter == 0x7f; }, '?');
   return clean;
@@ -60,6 +66,33 @@ std::string describe(const Result& result, const FindingReport& finding) {
   if (finding.kind != Finding::position) return describe(result, example);
   return fmt::format("{}({}) = {} in the body, {} at length {}", result.op, input,
                      to_decimal(*out, finding.body), to_decimal(*out, example.got), example.length);
+}
+
+std::string describe_coverage(const Result& result) {
+  const std::optional<ValueRange>& range = result.input_set.spec.range;
+  const std::string within = range ? fmt::format(" from {} to {}", to_decimal(*result.formats.in, range->low),
+                                                 to_decimal(*result.formats.in, range->high))
+                                   : "";
+  if (result.status == Status::incomplete) {
+    return fmt::format("incomplete: {} of {}{}", with_commas(result.inputs),
+                       counted(result.input_set.size, "input"), within);
+  }
+  return fmt::format("{}{}, {}", counted(result.inputs, "input"), within,
+                     result.exhaustive ? "exhaustive" : "sampled");
+}
+
+std::string describe_in_full(Signature formats, const Example& example) {
+  return fmt::format("input {}, got {}, want {}{}", with_bits(*formats.in, example.input),
+                     with_bits(*formats.out, example.got), with_bits(*formats.out, example.want),
+                     example.length == block_size ? "" : fmt::format(", at length {}", example.length));
+}
+
+std::string describe_accuracy(const Result& result) {
+  const bool hidden = result.worst_normal && describe(result.worst_normal) != describe(result.worst);
+  return fmt::format("{} ulp{}{}{}", describe(result.worst),
+                     hidden ? ", normal " + describe(result.worst_normal) : "",
+                     result.findings.empty() ? "" : fmt::format(" ({})", finding_names(result)),
+                     result.exhaustive ? "" : ", sampled");
 }
 
 std::string finding_names(const Result& result) {

@@ -8,7 +8,8 @@
 
 namespace lastbit {
 
-// Control characters become '?', so that a user's text can neither start a line nor steer a terminal.
+// Control characters become '?', so that a user's text can neither start a line nor steer a terminal. So does
+// what XML cannot hold.
 std::string printable(std::string_view text);
 
 std::string with_commas(uint64_t number);
@@ -27,6 +28,14 @@ std::string describe_range(const Format& format, Bits first, Bits last);
 // "rsqrt(1e-40) = inf, not 1.0000027e+20".
 std::string describe(const Result& result, const Example& example);
 std::string describe(const Result& result, const FindingReport& finding);
+
+// "input 1e-40 (0x000116c2), got inf (0x7f800000), want 1.0000027e+20 (0x60ad790b)".
+std::string describe_in_full(Signature formats, const Example& example);
+
+// "65,536 inputs, exhaustive".
+std::string describe_coverage(const Result& result);
+// "3.5 ulp (flush), sampled".
+std::string describe_accuracy(const Result& result);
 
 // "flush, position".
 std::string finding_names(const Result& result);

@@ -7,17 +7,16 @@
 #include "oracles/support/error.h"
 
 namespace lastbit {
-namespace {
 
 bool any_matches(const std::vector<std::string>& patterns, const std::string& name) {
   return patterns.empty() ||
          std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern, name); });
 }
 
-}  // namespace
-
 bool matches(const std::string& pattern, const std::string& name) {
-  return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+  if (pattern == name) return true;
+  return pattern.find_first_of("*?[\\") != std::string::npos &&
+         fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
 bool CaseFilter::selects(const std::string& name, const std::string& target) const {

@@ -9,6 +9,9 @@ namespace lastbit {
 // As in the shell, but * also matches "/". A name always matches itself.
 bool matches(const std::string& pattern, const std::string& name);
 
+// Whether the list is empty, or one of its patterns matches.
+bool any_matches(const std::vector<std::string>& patterns, const std::string& name);
+
 struct CaseFilter {
   // An empty list selects everything.
   std::vector<std::string> cases;

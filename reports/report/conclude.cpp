@@ -3,15 +3,14 @@
 #include <algorithm>
 
 #include "reports/report/detail.h"
+#include "reports/report/ranges.h"
 
 namespace lastbit {
 namespace {
 
-constexpr size_t most_ranges = 8;
-
 // Where the probes had all the sweep's inputs, their count has both. Elsewhere the larger is a lower bound.
-std::map<InBinade<Finding>, Occurrences> all_findings(const Tally& tally) {
-  std::map<InBinade<Finding>, Occurrences> findings = tally.findings;
+std::map<InCell<Finding>, Occurrences> all_findings(const Tally& tally) {
+  std::map<InCell<Finding>, Occurrences> findings = tally.findings;
   for (const auto& [key, probed] : tally.probe_findings) {
     const auto swept = findings.find(key);
     const uint64_t count = std::max(probed.count, swept != findings.end() ? swept->second.count : 0);
@@ -21,45 +20,28 @@ std::map<InBinade<Finding>, Occurrences> all_findings(const Tally& tally) {
   return findings;
 }
 
-// Joins neighbouring binades, and then bridges the narrowest gaps until few ranges are left.
-std::vector<CountedRange> join(const Format& format, const std::vector<CountedRange>& binades) {
-  const auto gap_before = [&](size_t i) -> uint64_t {
-    const bool same_sign = format.is_negative(binades[i].first) == format.is_negative(binades[i - 1].last);
-    return same_sign ? format.binade(binades[i].first) - format.binade(binades[i - 1].last) : UINT64_MAX;
-  };
-  std::vector<uint64_t> gaps;
-  for (size_t i = 1; i < binades.size(); ++i) gaps.push_back(gap_before(i));
-  std::ranges::sort(gaps, std::greater());
-  const uint64_t bridged = gaps.size() < most_ranges ? 1 : gaps[most_ranges - 1];
-
-  std::vector<CountedRange> ranges{binades.front()};
-  for (size_t i = 1; i < binades.size(); ++i) {
-    if (gap_before(i) > bridged) {
-      ranges.push_back(binades[i]);
-    } else {
-      ranges.back().last = binades[i].last;
-      ranges.back().count += binades[i].count;
-    }
-  }
-  return ranges;
-}
-
 Witness witness_of(const Example& example, const InputSet& inputs) {
   return {inputs.ordinal_of(example.input), example.got - example.want, example.length, example.index};
 }
 
-void conclude_findings(const Tally& tally, const InputSet& inputs, Result& result, Detail& detail) {
+void conclude_findings(const Tally& tally, Result& result, Detail& detail) {
   std::map<Finding, FindingReport> reports;
   for (const auto& [key, seen] : all_findings(tally)) {
     FindingReport& report =
         reports.try_emplace(key.kind, FindingReport{key.kind, 0, {}, seen.first, seen.body}).first->second;
     report.count += seen.count;
     report.ranges.push_back({seen.first.input, seen.last, seen.count});
-    detail.findings.push_back(
-        {key.kind, key.binade, seen.count, witness_of(seen.first, inputs), inputs.ordinal_of(seen.last)});
+    const Example& first = seen.first;
+    detail.findings.push_back({key.kind,
+                               key.cell,
+                               seen.count,
+                               {first.input, seen.last},
+                               first.got - first.want,
+                               first.length,
+                               first.index});
   }
   for (auto& [kind, report] : reports) {
-    report.ranges = join(*result.formats.in, report.ranges);
+    report.ranges = join_ranges(*result.formats.in, report.ranges);
     result.findings.push_back(report);
   }
 }
@@ -71,7 +53,7 @@ void conclude_peaks(const Tally& tally, const InputSet& inputs, Result& result, 
     overall->merge(peak);
     // The normal stratum comes first.
     if (key.kind == Stratum::normal) result.worst_normal = {overall->error, overall->example};
-    detail.peaks.push_back({key.kind, key.binade, peak.error, peak.steps, witness_of(peak.example, inputs)});
+    detail.peaks.push_back({key.kind, key.cell, peak.error, peak.steps, witness_of(peak.example, inputs)});
   }
   if (!overall) return;
   result.worst = {overall->error, overall->example};
@@ -93,6 +75,7 @@ void conclude_slices(const Tally& tally, const InputSet& inputs, Result& result,
   const Digest subject = digest_of(
       fmt::format("{} {} {} {}", result.op, result.formats.name(), inputs.digest().hex(), tally.inputs));
   result.digest = digest_of(std::array{subject, whole.residues}).hex();
+  result.probe_digest = tally.probe_digest.hex();
   result.digest_with_nan_bits = digest_of(std::array{subject, whole.residues, whole.nan_bits}).hex();
 }
 
@@ -104,9 +87,9 @@ void conclude(const Tally& tally, const InputSet& inputs, Result& result, Report
   result.probed = tally.probed;
   result.histogram = tally.histogram;
 
-  Detail detail{
-      .peaks = {}, .findings = {}, .slices = {}, .checksums = tally.checksums, .residues = tally.residues};
-  conclude_findings(tally, inputs, result, detail);
+  Detail detail{tally.focus,    tally.beyond_tolerance, {}, {}, {}, tally.checksums,
+                tally.residues, tally.nan_bits};
+  conclude_findings(tally, result, detail);
   conclude_peaks(tally, inputs, result, detail);
   conclude_slices(tally, inputs, result, detail);
   result.detail = detail_key(detail);

@@ -16,18 +16,19 @@ using Row = std::array<uint64_t, width>;
 
 template <size_t width>
 struct Table {
-  std::array<bool, width> as_differences;
+  std::array<bool, width> as_differences{};
 
-  template <class Item, class ToRow>
-  Numbers write(const std::vector<Item>& items, ToRow to_row) const {
+  template <class Items, class ToRow>
+  [[nodiscard]] Numbers write(const Items& items, ToRow to_row) const {
     Numbers numbers(items.size() * width);
     Row<width> before{};
-    for (size_t i = 0; i < items.size(); ++i) {
-      const Row<width> row = to_row(items[i]);
+    for (size_t i = 0; const auto& item : items) {
+      const Row<width> row = to_row(item);
       for (size_t column = 0; column < width; ++column) {
         numbers[column * items.size() + i] = row[column] - (as_differences[column] ? before[column] : 0);
       }
       before = row;
+      ++i;
     }
     return numbers;
   }
@@ -46,19 +47,16 @@ struct Table {
 };
 
 constexpr Table<5> peak_table{{true, false, false, false, false}};
-constexpr Table<8> finding_table_layout{{true, false, false, false, false, true, false, false}};
+constexpr Table<8> cell_finding_table{{false, true, false, true, false, false, false, false}};
+constexpr Table<1> difference_table{{true}};
 constexpr Table<5> slice_table{{false, false, false, true, true}};
 
 // The index is stored as its distance from where the ordinal would put it.
 uint64_t usual_index(uint64_t ordinal, uint64_t length) {
   return ordinal % block_size % std::max<uint64_t>(length, 1);
 }
-uint64_t shifted_index(const Witness& witness) {
-  return witness.index - usual_index(witness.ordinal, witness.length);
-}
 
-template <size_t width>
-Witness witness_of(const Row<width>& row) {
+Witness witness_of(const Row<5>& row) {
   return {row[0], row[1], static_cast<uint32_t>(row[2]),
           static_cast<uint32_t>(row[3] + usual_index(row[0], row[2]))};
 }
@@ -75,59 +73,69 @@ void each_sum(Levels& levels, Visitor visit) {
   }
 }
 
+Row<5> row_of(const Detail::CellPeak& peak) {
+  const Witness& witness = peak.witness;
+  return {witness.ordinal, witness.residue, witness.length,
+          witness.index - usual_index(witness.ordinal, witness.length), peak.steps};
+}
+
+Row<8> row_of(const Detail::CellFinding& finding) {
+  return {static_cast<uint64_t>(finding.kind),        finding.cell,    finding.count,  finding.inputs.first,
+          finding.inputs.last - finding.inputs.first, finding.residue, finding.length, finding.index};
+}
+
+Row<5> row_of(const Detail::SlicePrint& slice) {
+  return {slice.hash, slice.nan_hash, slice.misrounded, slice.first_nan_ordinal, slice.first_nan};
+}
+
+Row<5> row_of(const Tolerance& tolerance) {
+  return {tolerance.inputs.first, tolerance.inputs.last, std::bit_cast<uint64_t>(tolerance.atol),
+          std::bit_cast<uint64_t>(tolerance.rtol), std::bit_cast<uint64_t>(tolerance.max_ulp)};
+}
+
+Row<6> row_of(const std::pair<const size_t, Example>& beyond) {
+  const auto& [tolerance, example] = beyond;
+  return {tolerance, example.input, example.got, example.want, example.length, example.index};
+}
+
 std::vector<std::pair<const char*, Numbers>> tables_of(const Detail& detail) {
   Numbers sums;
   each_sum(detail.checksums.levels, [&](uint64_t cell) { sums.push_back(cell); });
-  return {{"witnesses", peak_table.write(detail.peaks,
-                                         [](const Detail::BinadePeak& peak) {
-                                           return Row<5>{peak.witness.ordinal, peak.witness.residue,
-                                                         peak.witness.length, shifted_index(peak.witness),
-                                                         peak.steps};
-                                         })},
-          {"findings", finding_table_layout.write(detail.findings,
-                                                  [](const Detail::BinadeFinding& finding) {
-                                                    const Witness& first = finding.first;
-                                                    return Row<8>{first.ordinal,
-                                                                  first.residue,
-                                                                  first.length,
-                                                                  shifted_index(first),
-                                                                  static_cast<uint64_t>(finding.kind),
-                                                                  finding.binade,
-                                                                  finding.count,
-                                                                  finding.last_ordinal - first.ordinal};
-                                                  })},
-          {"slices", slice_table.write(detail.slices,
-                                       [](const Detail::SlicePrint& slice) {
-                                         return Row<5>{slice.hash, slice.nan_hash, slice.misrounded,
-                                                       slice.first_nan_ordinal, slice.first_nan};
-                                       })},
+  const auto to_row = [](const auto& item) { return row_of(item); };
+  return {{"witnesses", peak_table.write(detail.peaks, to_row)},
+          {"findings", cell_finding_table.write(detail.findings, to_row)},
+          {"slices", slice_table.write(detail.slices, to_row)},
           {"checksums", sums},
-          {"outputs", detail.residues}};
+          {"outputs", detail.residues},
+          {"nan_outputs", difference_table.write(detail.nan_bits, [](Bits bits) { return Row<1>{bits}; })},
+          {"cuts", detail.focus.cuts},
+          {"tolerances", Table<5>().write(detail.focus.tolerances, to_row)},
+          {"beyond_tolerance", Table<6>().write(detail.beyond_tolerance, to_row)}};
 }
 
-// For each stratum, runs of consecutive binades.
-Json write_errors(const std::vector<Detail::BinadePeak>& peaks) {
+// For each stratum, runs of consecutive cells.
+Json write_errors(const std::vector<Detail::CellPeak>& peaks) {
   Json strata = Json::object();
-  const Detail::BinadePeak* before = nullptr;
-  for (const Detail::BinadePeak& peak : peaks) {
+  const Detail::CellPeak* before = nullptr;
+  for (const Detail::CellPeak& peak : peaks) {
     Json& runs = strata[std::string(stratum_names[static_cast<size_t>(peak.stratum)])];
-    if (runs.is_null() || before->binade + 1 != peak.binade)
-      runs.push_back({{"first", peak.binade}, {"max_ulp", Json::array()}});
+    if (runs.is_null() || before->cell + 1 != peak.cell)
+      runs.push_back({{"first", peak.cell}, {"max_ulp", Json::array()}});
     runs.back()["max_ulp"].push_back(peak.error.value());
     before = &peak;
   }
   return strata;
 }
 
-std::vector<Detail::BinadePeak> read_peaks(const Json& strata, const std::vector<Row<5>>& witnesses) {
-  std::vector<Detail::BinadePeak> peaks;
+std::vector<Detail::CellPeak> read_peaks(const Json& strata, const std::vector<Row<5>>& witnesses) {
+  std::vector<Detail::CellPeak> peaks;
   for (size_t stratum = 0; stratum < stratum_names.size(); ++stratum) {
     for (const Json& run : strata.value(std::string(stratum_names[stratum]), Json::array())) {
-      auto binade = static_cast<uint32_t>(read_count(run, "first"));
+      auto cell = static_cast<uint32_t>(read_count(run, "first"));
       for (const Json& error : run.at("max_ulp")) {
         if (peaks.size() == witnesses.size()) throw Error("a binade has no witness");
         const Row<5>& row = witnesses[peaks.size()];
-        peaks.push_back({static_cast<Stratum>(stratum), binade++, Ulps::nearest(error.get<double>()), row[4],
+        peaks.push_back({static_cast<Stratum>(stratum), cell++, Ulps::nearest(error.get<double>()), row[4],
                          witness_of(row)});
       }
     }
@@ -151,10 +159,15 @@ Detail read_detail(const Json& json) {
   };
   Detail detail;
   detail.peaks = read_peaks(json.at("binades"), peak_table.read(numbers("witnesses")));
-  for (const Row<8>& row : finding_table_layout.read(numbers("findings"))) {
-    if (row[4] >= finding_table.size()) throw Error("a packed finding is of an unknown kind");
-    detail.findings.push_back({static_cast<Finding>(row[4]), static_cast<uint32_t>(row[5]), row[6],
-                               witness_of(row), row[0] + row[7]});
+  for (const Row<8>& row : cell_finding_table.read(numbers("findings"))) {
+    if (row[0] >= finding_table.size()) throw Error("a packed finding is of an unknown kind");
+    detail.findings.push_back({static_cast<Finding>(row[0]),
+                               static_cast<uint32_t>(row[1]),
+                               row[2],
+                               {row[3], row[3] + row[4]},
+                               row[5],
+                               static_cast<uint32_t>(row[6]),
+                               static_cast<uint32_t>(row[7])});
   }
   for (const Row<5>& row : slice_table.read(numbers("slices")))
     detail.slices.push_back({row[0], row[1], row[2], row[3], row[4]});
@@ -164,13 +177,26 @@ Detail read_detail(const Json& json) {
   auto next = sums.begin();
   each_sum(detail.checksums.levels, [&](uint64_t& cell) { cell = *next++; });
   detail.residues = numbers("outputs");
+  for (const Row<1>& row : difference_table.read(numbers("nan_outputs"))) detail.nan_bits.push_back(row[0]);
+
+  detail.focus.cuts = numbers("cuts");
+  for (const Row<5>& row : Table<5>().read(numbers("tolerances"))) {
+    detail.focus.tolerances.push_back({{row[0], row[1]},
+                                       std::bit_cast<double>(row[2]),
+                                       std::bit_cast<double>(row[3]),
+                                       std::bit_cast<double>(row[4])});
+  }
+  for (const Row<6>& row : Table<6>().read(numbers("beyond_tolerance"))) {
+    detail.beyond_tolerance[row[0]] = {row[1], row[2], row[3], static_cast<uint32_t>(row[4]),
+                                       static_cast<uint32_t>(row[5])};
+  }
   return detail;
 }
 
 std::string detail_key(const Detail& detail) {
   Numbers errors;
-  for (const Detail::BinadePeak& peak : detail.peaks) {
-    errors.insert(errors.end(), {static_cast<uint64_t>(peak.stratum), peak.binade,
+  for (const Detail::CellPeak& peak : detail.peaks) {
+    errors.insert(errors.end(), {static_cast<uint64_t>(peak.stratum), peak.cell,
                                  std::bit_cast<uint64_t>(peak.error.value())});
   }
   std::vector<Digest> parts{digest_of(errors)};

@@ -1,4 +1,4 @@
-// The bulky part of a result: its errors and findings binade by binade, and what `diff` needs.
+// The bulky part of a result: its errors and findings cell by cell, and what `diff` needs.
 #pragma once
 
 #include "reports/report/json.h"
@@ -17,23 +17,25 @@ struct Witness {
 };
 
 struct Detail {
-  struct BinadePeak {
+  struct CellPeak {
     Stratum stratum;
-    uint32_t binade;
+    uint32_t cell;
     Ulps error;
     uint64_t steps;
     Witness witness;
 
-    bool operator==(const BinadePeak&) const = default;
+    bool operator==(const CellPeak&) const = default;
   };
-  struct BinadeFinding {
+  struct CellFinding {
     Finding kind;
-    uint32_t binade;
+    uint32_t cell;
     uint64_t count;
-    Witness first;
-    uint64_t last_ordinal;
+    BitRange inputs;
+    Bits residue;  // These three are of the first input.
+    uint32_t length;
+    uint32_t index;
 
-    bool operator==(const BinadeFinding&) const = default;
+    bool operator==(const CellFinding&) const = default;
   };
   struct SlicePrint {
     uint64_t hash;  // Zero if every result is correctly rounded.
@@ -45,11 +47,14 @@ struct Detail {
     bool operator==(const SlicePrint&) const = default;
   };
 
-  std::vector<BinadePeak> peaks;  // By stratum, then binade.
-  std::vector<BinadeFinding> findings;
+  Focus focus;
+  std::map<size_t, Example> beyond_tolerance;
+  std::vector<CellPeak> peaks;  // By stratum, then cell.
+  std::vector<CellFinding> findings;
   std::vector<SlicePrint> slices;
   Checksums checksums;
   std::vector<Bits> residues;
+  std::vector<Bits> nan_bits;
 };
 
 Json write_detail(const Detail& detail);

@@ -1,5 +1,6 @@
 #include "reports/report/json.h"
 
+#include <algorithm>
 #include <set>
 
 namespace lastbit {
@@ -65,6 +66,13 @@ std::string to_text(const Json& json) { return json.dump(-1, ' ', false, Json::e
 std::string_view explain(const Json::exception& error) {
   const std::string_view message = error.what();
   return message.substr(message.find("] ") + 2);
+}
+
+void check_keys(const Json& object, std::string_view what, const std::vector<std::string>& known) {
+  if (!object.is_object()) throw Error("{} must be an object in braces", what);
+  for (const auto& item : object.items()) {
+    if (std::ranges::find(known, item.key()) == known.end()) throw unknown_name("key", item.key(), known);
+  }
 }
 
 uint64_t read_count(const Json& object, const char* key) {

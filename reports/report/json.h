@@ -34,6 +34,9 @@ auto read_json_file(const std::filesystem::path& path, Reader read) {
   }
 }
 
+// Throws unless it is an object with no other keys than these: a misspelt one must not be passed over.
+void check_keys(const Json& object, std::string_view what, const std::vector<std::string>& known);
+
 // The library would turn -1 or 1.5 into some count.
 uint64_t read_count(const Json& object, const char* key);
 

@@ -93,8 +93,24 @@ Result read_result(const Json& json) {
     result.findings.push_back(read_finding(finding, result.formats));
   result.digest = json.at("digest");
   result.digest_with_nan_bits = json.at("digest_with_nan_bits");
+  result.probe_digest = json.at("probe_digest");
   result.detail = json.at("detail");
   return result;
+}
+
+Selection read_selection(const Json& json) {
+  const auto list = [&](const char* key) { return json.at(key).get<std::vector<std::string>>(); };
+  return {list("lib"),
+          json.at("symbol"),
+          json.at("call"),
+          json.at("name"),
+          json.at("op"),
+          json.at("format"),
+          json.at("length_multiple"),
+          {list("filter"), list("target")},
+          json.at("launcher"),
+          json.at("worker"),
+          list("env")};
 }
 
 RunRecord read_run(const Json& json) {
@@ -104,6 +120,7 @@ RunRecord read_run(const Json& json) {
     run.costs.push_back({cost.at("op"), cost.at("format"), cost.at("cpu_seconds"), cost.at("kernel_seconds"),
                          read_count(cost, "mpfr_calls")});
   }
+  run.selection = read_selection(json.at("selection"));
   return run;
 }
 
@@ -129,6 +146,8 @@ Report read_report(const Json& json) {
   }
   for (const auto& [key, detail] : json.at("details").items()) report.details[key] = detail;
 
+  json.at("input_lists").get_to(report.input_lists);
+
   std::set<std::pair<std::string, std::string>> seen;
   for (const Json& entry : read_list(json, "results")) {
     const Result& result = report.results.emplace_back(read_result(entry));
@@ -142,6 +161,10 @@ Report read_report(const Json& json) {
   return report;
 }
 
-Report read_report_file(const std::filesystem::path& path) { return read_json_file(path, read_report); }
+Report read_report_file(const std::filesystem::path& path) {
+  Report report = read_json_file(path, read_report);
+  report.path = path.string();
+  return report;
+}
 
 }  // namespace lastbit

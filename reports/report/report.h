@@ -8,17 +8,12 @@
 #include <vector>
 
 #include "oracles/inputs/input_set.h"
+#include "reports/report/case_filter.h"
+#include "reports/report/host.h"
 #include "reports/report/json.h"
 #include "reports/tally/tally.h"
 
 namespace lastbit {
-
-struct Host {
-  std::string arch;
-  std::string cpu;
-  std::string os;
-  bool emulated = false;
-};
 
 // The binary that held a kernel.
 struct Build {
@@ -38,6 +33,25 @@ struct Cost {
   uint64_t mpfr_calls = 0;
 };
 
+// The options that chose the kernels, so that `replay` can find them, and `gate` can tell a case that was
+// filtered out from one that went missing.
+struct Selection {
+  std::vector<std::string> libraries;
+  std::string symbol;
+  std::string call;
+  std::string name;
+  std::string op;
+  std::string format;
+  uint32_t length_multiple = 1;
+  CaseFilter filter;
+  std::string launcher;
+  std::string worker;
+  std::vector<std::string> environment;
+
+  [[nodiscard]] bool selects(const std::string& case_name, const std::string& target,
+                             const std::string& its_op, const std::string& its_format) const;
+};
+
 // All that may differ between two runs with the same results.
 struct RunRecord {
   std::string version;
@@ -48,10 +62,11 @@ struct RunRecord {
   std::string judge_target;
   std::string mpfr;
   std::vector<Cost> costs{};
+  Selection selection{};
 };
 
 struct InputSetRecord {
-  InputSpec spec;
+  InputSpec spec;  // Without a list's inputs: see spec_of().
   uint64_t size = 0;
   std::string digest;
 };
@@ -80,6 +95,7 @@ struct Worst {
 };
 
 enum class Status { complete, incomplete, skipped };
+constexpr std::array<std::string_view, 3> status_names{"complete", "incomplete", "skipped"};
 
 struct Result {
   std::string name;  // Of the case.
@@ -106,7 +122,8 @@ struct Result {
 
   std::string digest{};  // With all NaNs as one.
   std::string digest_with_nan_bits{};
-  std::string detail{};  // Its key in Report::details.
+  std::string probe_digest{};  // Zero if short arrays gave what full blocks did.
+  std::string detail{};        // Its key in Report::details.
 };
 
 struct Report {
@@ -116,6 +133,12 @@ struct Report {
   std::vector<Result> results{};
   // Bulky, shared by the results that agree, and unpacked only on demand: see detail.h.
   std::map<std::string, Json> details{};
+  std::map<std::string, std::string> input_lists{};  // Packed, by the digest of the set.
+  std::string path{};                                // Where it was read from or goes to.
 };
+
+// Records which inputs a result has, and gets them back.
+InputSetRecord record_inputs(const InputSpec& spec, const InputSet& inputs, Report& report);
+InputSpec spec_of(const Result& result, const Report& report);
 
 }  // namespace lastbit

@@ -8,10 +8,11 @@
 namespace lastbit {
 
 constexpr std::string_view report_schema = "lastbit-report/1";
-constexpr std::array<std::string_view, 3> status_names{"complete", "incomplete", "skipped"};
 
 // With a line for each result, so that text tools can compare and search it.
 std::string write_report(const Report& report);
+
+Json write_example(const Example& example, Signature formats);
 
 Report read_report(const Json& json);
 Report read_report_file(const std::filesystem::path& path);

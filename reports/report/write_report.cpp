@@ -6,19 +6,11 @@
 namespace lastbit {
 namespace {
 
-Json write(const Example& example, Signature formats) {
-  return {{"input", {to_hex(*formats.in, example.input)}},
-          {"got", to_hex(*formats.out, example.got)},
-          {"want", to_hex(*formats.out, example.want)},
-          {"length", example.length},
-          {"index", example.index}};
-}
-
 Json write(const FindingReport& finding, Signature formats) {
   Json json{{"kind", info(finding.kind).name},
             {"count", finding.count},
             {"ranges", Json::array()},
-            {"example", write(finding.example, formats)}};
+            {"example", write_example(finding.example, formats)}};
   for (const CountedRange& range : finding.ranges) {
     json["ranges"].push_back({{"first", to_hex(*formats.in, range.first)},
                               {"last", to_hex(*formats.in, range.last)},
@@ -67,7 +59,7 @@ Json write(const Result& result) {
     return worst ? Json(worst->error.value()) : Json();
   };
   const auto example = [&](const std::optional<Worst>& worst) {
-    return worst ? write(worst->example, result.formats) : Json();
+    return worst ? write_example(worst->example, result.formats) : Json();
   };
   Json findings = Json::array();
   for (const FindingReport& finding : result.findings) findings.push_back(write(finding, result.formats));
@@ -88,8 +80,24 @@ Json write(const Result& result) {
                {"build", result.build},
                {"digest", result.digest},
                {"digest_with_nan_bits", result.digest_with_nan_bits},
+               {"probe_digest", result.probe_digest},
                {"detail", result.detail}});
   return json;
+}
+
+Json write(const Selection& selection) {
+  return {{"lib", selection.libraries},
+          {"symbol", selection.symbol},
+          {"call", selection.call},
+          {"name", selection.name},
+          {"op", selection.op},
+          {"format", selection.format},
+          {"length_multiple", selection.length_multiple},
+          {"filter", selection.filter.cases},
+          {"target", selection.filter.targets},
+          {"launcher", selection.launcher},
+          {"worker", selection.worker},
+          {"env", selection.environment}};
 }
 
 double to_microseconds(double seconds) { return std::round(seconds * 1e6) / 1e6; }
@@ -103,9 +111,15 @@ Json write(const RunRecord& run) {
                      {"kernel_seconds", to_microseconds(cost.kernel_seconds)},
                      {"mpfr_calls", cost.mpfr_calls}});
   }
-  return {{"version", run.version}, {"started", run.started}, {"seconds", to_microseconds(run.seconds)},
-          {"jobs", run.jobs},       {"oracle", run.oracle},   {"judge_target", run.judge_target},
-          {"mpfr", run.mpfr},       {"costs", costs}};
+  return {{"version", run.version},
+          {"started", run.started},
+          {"seconds", to_microseconds(run.seconds)},
+          {"jobs", run.jobs},
+          {"oracle", run.oracle},
+          {"judge_target", run.judge_target},
+          {"mpfr", run.mpfr},
+          {"selection", write(run.selection)},
+          {"costs", costs}};
 }
 
 template <class Items, class ToLine>
@@ -117,25 +131,43 @@ std::string lines(const Items& items, ToLine to_line) {
 
 }  // namespace
 
+Json write_example(const Example& example, Signature formats) {
+  return {{"input", {to_hex(*formats.in, example.input)}},
+          {"got", to_hex(*formats.out, example.got)},
+          {"want", to_hex(*formats.out, example.want)},
+          {"length", example.length},
+          {"index", example.index}};
+}
+
 std::string write_report(const Report& report) {
   const Host& host = report.host;
-  const auto build_line = [](const auto& entry) {
-    const Build& build = entry.second;
-    return to_text(entry.first) + ": " +
-           to_text({{"file", build.file},
+  const auto member = [](const auto& entry) { return to_text(entry.first) + ": " + to_text(entry.second); };
+  std::map<std::string, Json> builds;
+  for (const auto& [hash, build] : report.builds) {
+    builds[hash] = {{"file", build.file},
                     {"compiler", build.compiler},
                     {"flags", build.flags},
-                    {"libraries", build.libraries}});
-  };
+                    {"libraries", build.libraries}};
+  }
   return fmt::format(
-      "{{\n  \"schema\": \"{}\",\n  \"host\": {},\n  \"results\": [{}\n  ],\n  \"builds\": {{{}\n  }},\n  "
-      "\"run\": {},\n  \"details\": {{{}\n  }}\n}}\n",
+      R"({{
+  "schema": "{}",
+  "host": {},
+  "results": [{}
+  ],
+  "builds": {{{}
+  }},
+  "run": {},
+  "input_lists": {},
+  "details": {{{}
+  }}
+}}
+)",
       report_schema,
       to_text({{"arch", host.arch}, {"cpu", host.cpu}, {"os", host.os}, {"emulated", host.emulated}}),
       lines(report.results, [](const Result& result) { return to_text(write(result)); }),
-      lines(report.builds, build_line), to_text(write(report.run)),
-      lines(report.details,
-            [](const auto& entry) { return to_text(entry.first) + ": " + to_text(entry.second); }));
+      lines(builds, member), to_text(write(report.run)), to_text(report.input_lists),
+      lines(report.details, member));
 }
 
 }  // namespace lastbit

@@ -26,6 +26,9 @@ void each_field(Self& tally, Archive& archive) {
   archive(tally.slices);
   archive(tally.checksums.levels);
   archive(tally.residues);
+  archive(tally.nan_bits);
+  archive(tally.probe_digest);
+  archive(tally.beyond_tolerance);
   archive(tally.probed);
   archive(tally.probe_findings);
   archive(tally.peaks);
@@ -129,6 +132,9 @@ void Tally::merge(const Tally& other) {
   merge_each(slices, other.slices);
   checksums.merge(other.checksums);
   add_each(residues, other.residues);
+  add_each(nan_bits, other.nan_bits);
+  probe_digest += other.probe_digest;
+  merge_each(beyond_tolerance, other.beyond_tolerance);
   probed += other.probed;
   merge_each(probe_findings, other.probe_findings);
   merge_each(peaks, other.peaks);

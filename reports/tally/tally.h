@@ -12,6 +12,7 @@
 #include "oracles/support/digest.h"
 #include "reports/tally/checksums.h"
 #include "reports/tally/finding.h"
+#include "reports/tally/focus.h"
 #include "reports/tally/histogram.h"
 
 namespace lastbit {
@@ -28,6 +29,9 @@ struct Example {
   [[nodiscard]] bool precedes(const Example& other) const {
     return std::tie(input, other.length, index, got) < std::tie(other.input, length, other.index, other.got);
   }
+  void merge(const Example& other) {
+    if (other.precedes(*this)) *this = other;
+  }
   bool operator==(const Example&) const = default;
 };
 
@@ -37,11 +41,11 @@ enum class Stratum : uint32_t { normal, subnormal, flushed };
 constexpr std::array<std::string_view, 3> stratum_names{"normal", "subnormal", "flushed"};
 
 template <class Kind>
-struct InBinade {
+struct InCell {
   Kind kind;
-  uint32_t binade;  // Of the input.
+  uint32_t cell;
 
-  auto operator<=>(const InBinade&) const = default;
+  auto operator<=>(const InCell&) const = default;
 };
 
 struct Peak {
@@ -76,20 +80,26 @@ struct Slice {
 uint64_t blocks_per_slice(uint64_t set_size);
 
 struct Tally {
+  Focus focus;  // Given, and the same in all tallies that merge.
+
   // Of the sweep: the one fixed layout of full blocks.
   uint64_t inputs = 0;
   Histogram histogram{};
-  std::map<InBinade<Finding>, Occurrences> findings;
+  std::map<InCell<Finding>, Occurrences> findings;
   std::map<uint64_t, Slice> slices;
   Checksums checksums;
-  std::vector<Bits> residues;  // Instead of checksums, for inputs of up to 16 bits. NaN bits are kept.
+  // Instead of checksums, for inputs of up to 16 bits.
+  std::vector<Bits> residues;
+  std::vector<Bits> nan_bits;
 
   // Of the inputs that also went through the probes, each counted once.
   uint64_t probed = 0;
-  std::map<InBinade<Finding>, Occurrences> probe_findings;
+  std::map<InCell<Finding>, Occurrences> probe_findings;
+  Digest probe_digest;  // Of the results that are not those of a full block.
 
   // Of both.
-  std::map<InBinade<Stratum>, Peak> peaks;
+  std::map<InCell<Stratum>, Peak> peaks;
+  std::map<size_t, Example> beyond_tolerance;  // The first, for each of focus.tolerances that has one.
 
   void merge(const Tally& other);
 };
@@ -101,7 +111,8 @@ void merge_into(std::map<Key, Value>& map, const Key& key, const Value& value) {
   if (!inserted) entry->second.merge(value);
 }
 
-// As bytes, between processes of one build. The first appends, and the second takes from the front.
+// As bytes without the focus, between processes of one build. The first appends, and the second takes from
+// the front.
 void pack(const Tally& tally, std::vector<uint8_t>& bytes);
 Tally unpack_tally(std::span<const uint8_t>& bytes);
 

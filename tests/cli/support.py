@@ -18,7 +18,7 @@ X86 = platform.machine() == "x86_64"
 
 def lastbit(*arguments, status=0, **options):
     done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True, timeout=900, **options)
-    assert done.returncode == status, done.stdout + done.stderr
+    assert status is None or done.returncode == status, done.stdout + done.stderr
     return done
 
 
@@ -54,3 +54,34 @@ def measure(*arguments, **options):
 
 def findings(result):
     return {finding["kind"]: finding for finding in result["findings"]}
+
+
+def planted(output, *options, **settings):
+    """A report of the case k/sqrt/f32, with the answers moved as tests/kernels/functions.c describes."""
+    variables = [word for name, value in settings.items() for word in ("--env", f"{name.upper()}={value}")]
+    return run(*function("root_planted", "in,out,n"), "--name", "k", *variables, *options, output=output)
+
+
+def budgets(*rules, path="budgets.json"):
+    document = {"budgets": [{"match": "*", **rule} for rule in rules]}
+    validate(document, "budgets")
+    Path(path).write_text(json.dumps(document))
+    return ["--budgets", path]
+
+
+def as_json(*arguments, status=0):
+    return json.loads(lastbit(*arguments, "--as", "json", status=status).stdout)
+
+
+def edited(source, destination, change):
+    report = json.loads(Path(source).read_text())
+    change(report)
+    Path(destination).write_text(json.dumps(report))
+
+
+def shell(command, status=0):
+    """Runs a command that lastbit printed."""
+    environment = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
+    done = subprocess.run(command, shell=True, capture_output=True, text=True, env=environment, timeout=900)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout

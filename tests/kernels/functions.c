@@ -81,6 +81,38 @@ float root_prints(float x) {
   return sqrtf(x);
 }
 
+/* The answer moves by $STEPS, 1 unless set, for the inputs from $FIRST to $LAST that $EVERY divides. */
+static uint32_t setting(const char* name, uint32_t otherwise) {
+  const char* text = getenv(name);
+  return text != NULL ? (uint32_t)strtoll(text, NULL, 0) : otherwise;
+}
+void root_planted(const float* in, float* out, size_t n) {
+  const uint32_t first = setting("FIRST", 1);
+  const uint32_t last = setting("LAST", setting("FIRST", 0));
+  const uint32_t every = setting("EVERY", 1);
+  const uint32_t steps = setting("STEPS", 1);
+  root_array(in, out, n);
+  for (size_t i = 0; i < n; ++i) {
+    const uint32_t bits = bits_of(in[i]);
+    if (bits >= first && bits <= last && bits % every == 0) out[i] = from_bits(bits_of(out[i]) + steps);
+  }
+}
+float root_positive_nans(float x) { return x < 0 ? NAN : sqrtf(x); }
+float root_negative_nans(float x) { return x < 0 ? -NAN : sqrtf(x); }
+uint16_t bf16_copy(uint16_t x) { return x; }
+uint16_t bf16_planted(uint16_t x) { return x >= 0x4010 && x <= 0x4014 ? x + 3 : x; }
+
+/* An f16 constant goes through the integer that holds its bits. On arm64 the native type is converted by value. */
+uint16_t half_stored(uint16_t bits) {
+#ifdef __aarch64__
+  __fp16 half;
+  memcpy(&half, &bits, sizeof half);
+  return (uint16_t)half;
+#else
+  return bits;
+#endif
+}
+
 float root_crashes(float x) {
   if (x == 2.5F) raise(SIGSEGV);
   return sqrtf(x);

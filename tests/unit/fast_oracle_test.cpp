@@ -1,6 +1,7 @@
 // The fast path against --oracle mpfr, on every instruction set of the judge.
 #include <fmt/format.h>
 
+#include <cmath>
 #include <cstdlib>
 #include <list>
 #include <memory>
@@ -30,6 +31,14 @@ Tally with_earlier_peaks(const Tally& truth, bool just_below) {
   return earlier;
 }
 
+// Now and then a cut inside the block, or a tolerance that some results meet and some do not.
+Focus focus_for(const InputBlock& inputs, size_t kernel) {
+  const uint64_t random = mix(inputs.first, kernel);
+  if (random % 16 == 0) return {{inputs.first + (1 | (random >> 8) % block_size)}, {}};
+  if (random % 16 > 2) return {};
+  return {{}, {{{0, UINT64_MAX}, std::ldexp(1, -static_cast<int>(random >> 8 & 63)), std::ldexp(1.5, -static_cast<int>(random >> 16 & 31)), (random >> 24 & 1) != 0 ? 1.25 : -1}}};
+}
+
 template <class Word>
 class Comparison {
  public:
@@ -51,6 +60,7 @@ class Comparison {
     std::vector<Tally> truths(kernels_.size());
     for (size_t k = 0; k < kernels_.size(); ++k) {
       results.push_back(results_of(kernels_[k], inputs, answers_.block().want));
+      truths[k].focus = focus_for(inputs, k);
       slow_.sweep({&inputs, results[k].data()}, truths[k]);
     }
     REQUIRE(truths[0].slices.begin()->second.misrounded == 0);
@@ -74,6 +84,7 @@ class Comparison {
     // Anew where the shortcuts apply, so that they see the reference before its later stages.
     if (first || one_binade) judge.load(*outputs.inputs);
     for (Tally& tally : starts) {
+      tally.focus = truth.focus;
       Tally expected = tally;
       expected.merge(truth);
       judge.sweep(outputs, tally);

@@ -13,7 +13,7 @@ namespace {
 InputSet make_set(std::string_view op, std::string_view format, std::string_view generator,
                   std::string_view range = "", uint64_t seed = 0) {
   const Exact exact(find_op(op), Signature::parse(format));
-  InputSpec spec{InputSpec::find_generator(generator), seed};
+  InputSpec spec{*InputSpec::find_generator(generator), seed};
   if (!range.empty()) spec.range = ValueRange::parse(*exact.formats().in, range);
   return {spec, exact};
 }

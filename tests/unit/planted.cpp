@@ -1,6 +1,6 @@
 #include "tests/unit/planted.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace lastbit::testing {
 
@@ -43,12 +43,12 @@ std::string text_of(const Example& example) {
 std::vector<std::string> lines_of(const Tally& tally) {
   std::vector<std::string> lines{fmt::format("{} inputs", tally.inputs)};
   for (const auto& [key, peak] : tally.peaks) {
-    lines.push_back(fmt::format("peak {} {}: {} ulp, {} steps, {}", static_cast<int>(key.kind), key.binade,
+    lines.push_back(fmt::format("peak {} {}: {} ulp, {} steps, {}", static_cast<int>(key.kind), key.cell,
                                 peak.error.value(), peak.steps, text_of(peak.example)));
   }
   for (const auto& [key, seen] : tally.findings) {
-    lines.push_back(fmt::format("{} {}: {} to {:x}, {}", info(key.kind).name, key.binade, seen.count,
-                                seen.last, text_of(seen.first)));
+    lines.push_back(fmt::format("{} {}: {} to {:x}, {}", info(key.kind).name, key.cell, seen.count, seen.last,
+                                text_of(seen.first)));
   }
   for (const uint64_t count : tally.histogram) lines.push_back(fmt::format("bin {}", count));
   for (const auto& [index, slice] : tally.slices) {
@@ -57,7 +57,8 @@ std::vector<std::string> lines_of(const Tally& tally) {
                                 slice.first_nan_ordinal));
   }
   lines.push_back("checksums " + digest_of(tally.checksums.levels).hex());
-  lines.push_back("outputs " + digest_of(tally.residues).hex());
+  lines.push_back("outputs " + digest_of(tally.residues).hex() + digest_of(tally.nan_bits).hex());
+  for (const auto& [index, example] : tally.beyond_tolerance) lines.push_back("beyond: " + text_of(example));
   return lines;
 }
 
@@ -66,6 +67,8 @@ std::vector<std::string> lines_of(const Tally& tally) {
 std::string difference(const Tally& a, const Tally& b) {
   const std::vector<std::string> left = lines_of(a);
   const std::vector<std::string> right = lines_of(b);
+  if (left.size() != right.size())
+    return fmt::format("{} | {}", fmt::join(left, "; "), fmt::join(right, "; "));
   const auto [in_left, in_right] = std::ranges::mismatch(left, right);
   return in_left == left.end() ? "" : fmt::format("{} | {}", *in_left, *in_right);
 }

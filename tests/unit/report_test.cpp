@@ -78,8 +78,8 @@ TEST_CASE("a report survives a round trip", "[reports]") {
     CHECK(detail_key(detail) == result.detail);
     CHECK(detail.checksums.levels == measured.whole().checksums.levels);
     const Tally tally = measured.whole();
-    for (const Detail::BinadePeak& peak : detail.peaks) {
-      const Example& example = tally.peaks.at({peak.stratum, peak.binade}).example;
+    for (const Detail::CellPeak& peak : detail.peaks) {
+      const Example& example = tally.peaks.at({peak.stratum, peak.cell}).example;
       REQUIRE(peak.witness == Witness{measured.inputs.ordinal_of(example.input), example.got - example.want,
                                       example.length, example.index});
     }

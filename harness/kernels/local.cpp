@@ -1,4 +1,4 @@
-#include "harness/kernels/kernel.h"
+#include "harness/kernels/local.h"
 
 #include <lastbit/kernel.h>
 
@@ -6,10 +6,13 @@
 #include <bit>
 
 #include "harness/kernels/call_form.h"
+#include "harness/kernels/host.h"
+#include "harness/kernels/registers.h"
 #include "harness/kernels/shared_library.h"
 #include "oracles/inputs/block.h"
-#include "oracles/ops/op.h"
+#include "oracles/support/digest.h"
 #include "oracles/support/error.h"
+#include "reports/report/files.h"
 
 namespace lastbit {
 namespace {
@@ -52,12 +55,19 @@ KernelInfo checked(KernelInfo info) {
     throw Error("the length multiple of {} is {}, not a power of two up to {}", info.name,
                 info.length_multiple, block_size);
   }
-  info.op = find_op(info.op).name;
   info.format = Signature::parse(info.format).name();
   return info;
 }
 
-}  // namespace
+Library library_at(const void* address, std::vector<Kernel> kernels) {
+  const std::filesystem::path path = SharedLibrary::path_of(address);
+  // macOS keeps its system libraries in a cache, not in files.
+  const std::string contents =
+      std::filesystem::exists(path) ? read_file(path) : path.string() + this_host().cpu;
+  Library library{{path.filename().string(), digest_of(contents).hex(), {}}, std::move(kernels)};
+  for (const Kernel& kernel : library.kernels) library.description.kernels.push_back(kernel.info);
+  return library;
+}
 
 Library load(const Source& source) {
   const SharedLibrary shared(source.library);
@@ -65,7 +75,7 @@ Library load(const Source& source) {
     Kernel kernel{checked(source.symbol_info), {}};
     void* function = shared.own_symbol(source.symbol);
     adapt(source.call, function, kernel);
-    return {SharedLibrary::path_of(function), {kernel}};
+    return library_at(function, {kernel});
   }
 
   void* entry = shared.find("lastbit_kernels_v1");
@@ -76,16 +86,50 @@ Library load(const Source& source) {
   }
   Registry registry;
   reinterpret_cast<void (*)(lastbit_registry*)>(entry)(&registry);
-  Library library{SharedLibrary::path_of(entry), {}};
+  std::vector<Kernel> kernels;
   for (const auto& [info, kernel] : registry.entries) {
     try {
       if (kernel.function == nullptr) throw Error("it has no function");
-      library.kernels.push_back({checked(info), call_through(kernel, Signature::parse(info.format))});
+      kernels.push_back({checked(info), call_through(kernel, Signature::parse(info.format))});
     } catch (const Error& error) {
       throw Error("kernel '{}' of {}: {}", info.name, source.library, error.what());
     }
   }
-  return library;
+  return library_at(entry, std::move(kernels));
+}
+
+}  // namespace
+
+MachineInfo LocalMachine::info() { return {this_host(), cpu_features()}; }
+
+const Library& LocalMachine::library(const Source& source) {
+  const std::string key =
+      nlohmann::json(source).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  if (!libraries_.contains(key)) {
+    for (Kernel& kernel : libraries_.emplace(key, load(source)).first->second.kernels) add_call_parts(kernel);
+    restore_fp_state();
+  }
+  return libraries_.at(key);
+}
+
+void LocalMachine::add_call_parts(Kernel& kernel) {
+  const Signature formats = Signature::parse(kernel.info.format);
+  with_elements(in_.data(), *formats.in, [&]<class In>(In* in) {
+    with_elements(out_.data(), *formats.out, [&]<class Out>(Out* out) {
+      kernel.call_parts = [=, call = kernel.call](const void* inputs, void* outputs, size_t length,
+                                                  size_t count) {
+        for (size_t start = 0; start < length * count; start += length) {
+          for (size_t i = 0; i < length; ++i) {
+            in[i] = static_cast<const In*>(inputs)[start + i];
+            out[i] = static_cast<Out>(filler(*formats.out));
+          }
+          call(in, out, length);
+          restore_fp_state();
+          for (size_t i = 0; i < length; ++i) static_cast<Out*>(outputs)[start + i] = out[i];
+        }
+      };
+    });
+  });
 }
 
 }  // namespace lastbit

@@ -1,0 +1,123 @@
+#include "harness/cli/commands.h"
+#include "harness/cli/options.h"
+#include "harness/kernels/local.h"
+#include "harness/plan/context.h"
+#include "harness/workers/serve.h"
+#include "oracles/formats/text.h"
+#include "reports/render/words.h"
+
+namespace lastbit {
+namespace {
+
+struct ReplayOptions {
+  std::string file;
+  CaseFilter filter;
+  std::string input;
+  bool in_process = false;
+  KernelOptions kernels;
+};
+
+class Replayer {
+ public:
+  Replayer(const WorkerOptions& options, bool in_process) : worker_(options), in_process_(in_process) {}
+
+  // Returns whether the kernel lived, and gave what the report has.
+  bool replay(Evidence result, const Entry& entry, const Replayable& replayable) {
+    Example seen = replayable.example;
+    const Call call{entry.kernel, array_of(result, replayable)};
+    const Signature formats = result->formats;
+    seen.index = std::min(seen.index, seen.length - 1);
+    fmt::print("  {}: index {} of {}\n", replayable.label, seen.index, seen.length);
+    std::fflush(stdout);
+
+    const Outcome outcome =
+        in_process_
+            ? Message{perform(call, local_.library(entry.kernel.source).kernels.at(entry.kernel.index),
+                              heartbeat_)}
+            : worker_.ask(call);
+    if (const auto* death = std::get_if<Death>(&outcome)) {
+      fmt::print("    input {}: {}, {}\n", with_bits(*formats.in, seen.input), info(death->kind).name,
+                 death->reason);
+      return false;
+    }
+    seen.got = std::get<Message>(outcome).body.at(seen.index);
+    const std::optional<Ulps> error = result.exact().error(seen.input, seen.got);
+    const bool same =
+        replayable.record == Replayable::returned && formats.out->same(seen.got, replayable.example.got);
+    std::string record =
+        same ? "as in the report" : "the report has " + with_bits(*formats.out, replayable.example.got);
+    if (replayable.record != Replayable::returned)
+      record = replayable.record == Replayable::died ? "in the report it died here"
+                                                     : "the report does not store this result";
+    fmt::print("    {}\n    {}{}\n", describe_in_full(formats, seen),
+               error ? describe(*error) + " ulp; " : "", record);
+    return same || replayable.record == Replayable::unrecorded;
+  }
+
+ private:
+  Worker worker_;
+  bool in_process_;
+  LocalMachine local_;
+  Heartbeat heartbeat_;
+};
+
+int replay(ReplayOptions& options) {
+  const Report report = read_reports({options.file}, options.filter)[0];
+  const Selection& old = report.run.selection;
+  if (!old.launcher.empty() && options.kernels.selection.launcher.empty() &&
+      options.kernels.selection.libraries.empty()) {
+    throw Error(
+        "{} was made with --launcher {}{}; give that again, since lastbit runs no command from a file",
+        options.file, shell_word(old.launcher),
+        old.worker.empty() ? "" : " --worker " + shell_word(old.worker));
+  }
+  options.kernels.default_to(report);
+  const Catalog catalog = options.kernels.find();
+  Replayer replayer(options.kernels.workers, options.in_process);
+
+  bool as_recorded = true;
+  size_t replayed = 0;
+  for (const Evidence& result : results_of(report)) {
+    if (!result.measured() || !options.filter.selects(result->name, result->target)) continue;
+    const auto entry = std::ranges::find_if(catalog.entries, [&](const Entry& other) {
+      return other.name == result->name && other.target() == result->target;
+    });
+    const std::string heading = printable(fmt::format("{}  {}", result->name, result->target));
+    if (entry == catalog.entries.end() || !entry->skipped.empty()) {
+      fmt::print(stderr, "{}: {}\n", heading,
+                 entry == catalog.entries.end() ? "no such kernel is here" : entry->skipped);
+      continue;
+    }
+    const std::vector<Replayable> examples = examples_of(
+        result, options.input.empty() ? std::nullopt
+                                      : std::optional(parse_value(*result->formats.in, options.input)));
+    fmt::print("{}{}{}\n", heading, entry->build.hash == result->build ? "" : ", another build",
+               catalog.host == report.host ? "" : ", on another CPU");
+    for (const Replayable& example : examples) as_recorded &= replayer.replay(result, *entry, example);
+    ++replayed;
+  }
+  if (replayed == 0) throw Error("none of these results can be replayed here");
+  return as_recorded ? exit_ok : exit_faulty;
+}
+
+}  // namespace
+
+void add_replay_command(CLI::App& app, int& status) {
+  const auto options = std::make_shared<ReplayOptions>();
+  CLI::App& command = *app.add_subcommand(
+      "replay", "Call a kernel again on a report's examples, in the arrays that they stood in");
+  command.add_option("report", options->file, "A JSON report")->required();
+  add_repeatable(command, "--case", options->filter.cases, "The case")->type_name("GLOB")->required();
+  add_repeatable(command, "--target", options->filter.targets, "Only this target")->type_name("GLOB");
+  command.add_option("--input", options->input, "Only this input");
+  add_repeatable(command, "--lib", options->kernels.selection.libraries,
+                 "Instead of the library that the report names")
+      ->type_name("PATH");
+  options->kernels.add_launcher_options_to(command);
+  command.add_flag("--in-process", options->in_process, "Call it in this process, for a debugger")
+      ->excludes("--launcher")
+      ->excludes("--worker");
+  command.callback([options, &status] { status = replay(*options); });
+}
+
+}  // namespace lastbit

@@ -1,0 +1,90 @@
+#include "harness/kernels/channel.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <thread>
+
+#include "oracles/support/error.h"
+
+namespace lastbit {
+namespace {
+
+struct Header {
+  static constexpr uint32_t this_version = 0x0162736c;  // "lsb", 1
+
+  uint32_t version = this_version;
+  uint32_t body_size = 0;
+  uint32_t attachment_size = 0;
+};
+
+template <class Transfer, class Byte>
+bool transfer_all(Transfer transfer, int descriptor, Byte* bytes, size_t size) {
+  while (size > 0) {
+    const ssize_t done = transfer(descriptor, bytes, size);
+    if (done < 0 && errno == EINTR) continue;
+    if (done <= 0) return false;
+    bytes += done;
+    size -= static_cast<size_t>(done);
+  }
+  return true;
+}
+
+template <class Transfer>
+void transmit(Transfer transfer, int descriptor, const Message& message) {
+  std::vector<uint8_t> bytes(sizeof(Header));
+  nlohmann::json::to_cbor(message.body, bytes);
+  const Header header{.body_size = static_cast<uint32_t>(bytes.size() - sizeof(Header)),
+                      .attachment_size = static_cast<uint32_t>(message.attachment.size())};
+  std::memcpy(bytes.data(), &header, sizeof header);
+  bytes.insert(bytes.end(), message.attachment.begin(), message.attachment.end());
+  transfer_all(transfer, descriptor, bytes.data(), bytes.size());
+}
+
+void end_on_hangup(int descriptor) {
+  std::thread([descriptor] {
+    // macOS reports a hang-up only with an event, and then at every request too: hence the pause.
+    for (pollfd peer{descriptor, POLLIN, 0}; poll(&peer, 1, 0) <= 0 || (peer.revents & POLLHUP) == 0;)
+      poll(nullptr, 0, 200);
+    _exit(0);
+  }).detach();
+}
+
+}  // namespace
+
+void send_message(int socket, const Message& message) {
+  transmit([](int to, const uint8_t* bytes, size_t size) { return send(to, bytes, size, MSG_NOSIGNAL); },
+           socket, message);
+}
+
+std::optional<Message> receive_message(int descriptor) {
+  Header header;
+  if (!transfer_all(read, descriptor, reinterpret_cast<uint8_t*>(&header), sizeof header))
+    return std::nullopt;
+  if (header.version != Header::this_version) {
+    throw Error("the worker is of another version, or its launcher writes to standard output");
+  }
+  std::vector<uint8_t> body(header.body_size);
+  std::vector<uint8_t> attachment(header.attachment_size);
+  for (std::vector<uint8_t>* part : {&body, &attachment}) {
+    if (!transfer_all(read, descriptor, part->data(), part->size())) return std::nullopt;
+  }
+  Message message{nlohmann::json::from_cbor(body), std::move(attachment)};
+  if (message.body.contains("error")) throw Error("{}", message.body["error"].get<std::string>());
+  return message;
+}
+
+void serve_messages(int in, int out, const std::function<Message(const Message&)>& answer) {
+  end_on_hangup(in);
+  while (const std::optional<Message> request = receive_message(in)) {
+    try {
+      transmit(write, out, answer(*request));
+    } catch (const Error& error) {
+      transmit(write, out, {nlohmann::json::object({{"error", error.what()}})});
+    }
+  }
+}
+
+}  // namespace lastbit

@@ -1,0 +1,41 @@
+// A child process with a socket to it.
+#pragma once
+
+#include <sys/types.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace lastbit {
+
+class Process {
+ public:
+  // The child finds its end of the socket under each number in `socket_as`. `passed` maps more of its
+  // descriptors to ours.
+  Process(std::vector<std::string> command, const std::vector<int>& socket_as,
+          const std::map<int, int>& passed = {});
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  [[nodiscard]] int socket() const { return socket_; }
+
+  // Each returns the wait status, and may be called once.
+  int wait();
+  int kill();
+
+ private:
+  pid_t pid_ = -1;
+  int socket_ = -1;
+};
+
+std::string describe_status(int wait_status);
+
+// Moves a descriptor clear of the numbers that children get, and has it closed in them.
+int set_aside(int descriptor);
+
+// Throws, with errno's reason.
+void check_start(bool succeeded);
+
+}  // namespace lastbit

@@ -1,0 +1,74 @@
+#include "harness/workers/remote.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "harness/kernels/channel.h"
+#include "harness/workers/process.h"
+#include "oracles/formats/format.h"
+#include "oracles/support/error.h"
+
+namespace lastbit {
+namespace {
+
+class RemoteMachine final : public Machine {
+ public:
+  RemoteMachine(const std::string& launcher, const std::string& worker)
+      : process_({"/bin/sh", "-c", launcher + " \"$0\"", worker}, {STDIN_FILENO, STDOUT_FILENO}) {
+    send_message(process_.socket(), {nlohmann::json::object()});
+    const std::optional<Message> reply = receive_message(process_.socket());
+    if (!reply)
+      throw Error("the launcher did not start the worker: `{} {}` ended with {}", launcher, worker,
+                  describe_status(process_.wait()));
+    reply->body.get_to(info_);
+  }
+
+  MachineInfo info() override { return info_; }
+
+  const Library& library(const Source& source) override {
+    const std::vector<uint8_t> key = nlohmann::json::to_cbor(source);
+    if (libraries_.contains(key)) return libraries_.at(key);
+    Library library{ask({nlohmann::json::object({{"load", source}})}).body.get<Description>(), {}};
+    for (const KernelInfo& info : library.description.kernels) {
+      const auto call_parts = [this, id = kernel_count_++, formats = Signature::parse(info.format)](
+                                  const void* in, void* out, size_t length, size_t count) {
+        const auto* bytes = static_cast<const uint8_t*>(in);
+        const Message reply =
+            ask({nlohmann::json::array({id, length}), {bytes, bytes + length * count * formats.in->bytes()}});
+        if (reply.attachment.size() != length * count * formats.out->bytes())
+          throw Error("the worker sent the wrong number of results");
+        std::ranges::copy(reply.attachment, static_cast<uint8_t*>(out));
+      };
+      library.kernels.push_back(
+          {info, [call_parts](void* in, void* out, size_t length) { call_parts(in, out, length, 1); },
+           call_parts});
+    }
+    return libraries_[key] = std::move(library);
+  }
+
+ private:
+  Message ask(const Message& request) {
+    send_message(process_.socket(), request);
+    if (std::optional<Message> reply = receive_message(process_.socket())) return std::move(*reply);
+    // A shell reports a signal as 128 and its number.
+    const int status = process_.wait();
+    const int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    if (code > 128 && code <= 128 + SIGTERM) std::raise(code - 128);
+    _exit(code);
+  }
+
+  Process process_;
+  MachineInfo info_;
+  std::map<std::vector<uint8_t>, Library> libraries_;
+  size_t kernel_count_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Machine> launch(const std::string& launcher, const std::string& worker) {
+  return std::make_unique<RemoteMachine>(launcher, worker);
+}
+
+}  // namespace lastbit

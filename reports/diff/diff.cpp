@@ -1,0 +1,120 @@
+#include "reports/diff/diff.h"
+
+#include <atomic>
+#include <future>
+#include <thread>
+
+namespace lastbit {
+namespace {
+
+// A report's measured results of one case, the best target last.
+using Targets = std::vector<Evidence>;
+
+bool share_a_target(const Targets& a, const Targets& b) {
+  return std::ranges::any_of(a, [&](Evidence left) {
+    return std::ranges::any_of(b, [&](Evidence right) { return left->target == right->target; });
+  });
+}
+
+void pair_case(const std::string& name, const std::vector<Targets>& by_report,
+               std::span<const Report> reports, std::vector<Comparison>& comparisons) {
+  if (reports.size() == 1) {
+    if (by_report[0].size() > 1) comparisons.push_back({name, by_report[0]});
+    return;
+  }
+  std::vector<std::string> order;
+  std::map<std::string, std::vector<Evidence>> by_target;
+  std::vector<Evidence> best;
+  std::string absent;
+  bool strangers = false;
+  for (size_t i = 0; i < reports.size(); ++i) {
+    const Targets& targets = by_report[i];
+    if (targets.empty()) {
+      absent += (absent.empty() ? "" : ", ") + reports[i].path;
+      continue;
+    }
+    best.push_back(targets.back());
+    for (const Evidence& result : targets) {
+      if (by_target[result->target].empty()) order.push_back(result->target);
+      by_target[result->target].push_back(result);
+    }
+    strangers |= std::ranges::any_of(
+        by_report, [&](const Targets& other) { return !other.empty() && !share_a_target(targets, other); });
+  }
+  for (const std::string& target : order) {
+    if (by_target[target].size() > 1) comparisons.push_back({name, by_target[target]});
+  }
+  if (strangers) comparisons.push_back({name, best});
+  if (!absent.empty() && !best.empty())
+    comparisons.push_back({name, best, "it was not measured in " + absent, true});
+}
+
+std::string obstacle_among(const std::vector<Evidence>& members) {
+  for (const Evidence& member : members) {
+    if (member->status != Status::complete || member->inputs == 0)
+      return fmt::format("it is incomplete on {} in {}", member->target, member.report->path);
+    if (member->input_set.digest != members[0]->input_set.digest || member->op != members[0]->op ||
+        member->formats.name() != members[0]->formats.name()) {
+      return fmt::format("it was measured on different inputs; `lastbit run --like {}` repeats that report's",
+                         shell_word(members[0].report->path));
+    }
+  }
+  return "";
+}
+
+void work_out(Comparison& comparison, bool nan_bits) {
+  if (comparison.obstacle.empty()) comparison.obstacle = obstacle_among(comparison.members);
+  if (!comparison.obstacle.empty()) return;
+  auto& groups = comparison.groups;
+  for (const Evidence& member : comparison.members) {
+    auto group = std::ranges::find_if(groups, [&](const auto& others) {
+      return same_outputs(*others[0].result, *member.result, nan_bits);
+    });
+    if (group == groups.end()) group = groups.emplace(group);
+    group->push_back(member);
+    comparison.nan_bits_differ |= !same_outputs(*group->front().result, *member.result, true);
+  }
+  for (size_t a = 0; a < groups.size(); ++a) {
+    for (size_t b = a + 1; b < groups.size(); ++b)
+      comparison.differences.push_back(find_difference(groups[a][0], groups[b][0], nan_bits));
+  }
+}
+
+// Making an input set again costs the most, so each thread takes all the comparisons that share one.
+void work_out_all(std::vector<Comparison>& comparisons, bool nan_bits) {
+  std::map<std::string, std::vector<Comparison*>> by_inputs;
+  for (Comparison& comparison : comparisons)
+    by_inputs[comparison.members[0]->input_set.digest + comparison.members[0]->op].push_back(&comparison);
+  std::vector<const std::vector<Comparison*>*> batches;
+  for (const auto& [key, batch] : by_inputs) batches.push_back(&batch);
+
+  std::atomic<size_t> next = 0;
+  std::vector<std::future<void>> threads(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
+  for (std::future<void>& thread : threads) {
+    thread = std::async(std::launch::async, [&] {
+      for (size_t i = next++; i < batches.size(); i = next++) {
+        for (Comparison* comparison : *batches[i]) work_out(*comparison, nan_bits);
+      }
+      mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+    });
+  }
+  for (std::future<void>& thread : threads) thread.get();
+}
+
+}  // namespace
+
+std::vector<Comparison> compare(std::span<const Report> reports, const CaseFilter& filter, bool nan_bits) {
+  std::map<std::string, std::vector<Targets>> cases;
+  for (size_t i = 0; i < reports.size(); ++i) {
+    for (const Evidence& result : results_of(reports[i])) {
+      if (!result.measured() || !filter.selects(result->name, result->target)) continue;
+      cases.try_emplace(result->name, reports.size()).first->second[i].push_back(result);
+    }
+  }
+  std::vector<Comparison> comparisons;
+  for (const auto& [name, by_report] : cases) pair_case(name, by_report, reports, comparisons);
+  work_out_all(comparisons, nan_bits);
+  return comparisons;
+}
+
+}  // namespace lastbit

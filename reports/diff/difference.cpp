@@ -1,0 +1,151 @@
+#include "reports/diff/difference.h"
+
+#include <cmath>
+
+#include "reports/diff/locate.h"
+
+namespace lastbit {
+namespace {
+
+struct Sides {
+  std::shared_ptr<const Detail> a;
+  std::shared_ptr<const Detail> b;
+  std::shared_ptr<const InputSet> inputs;
+  Exact exact;
+  bool nan_bits;
+};
+
+void compare_stored_outputs(const Sides& sides, Difference& difference) {
+  const Format& out = *sides.exact.formats().out;
+  for (uint64_t ordinal = 0; ordinal < sides.inputs->size(); ++ordinal) {
+    const std::array residues{sides.a->residues.at(ordinal), sides.b->residues.at(ordinal)};
+    const std::array nans{sides.a->nan_bits.at(ordinal), sides.b->nan_bits.at(ordinal)};
+    if (residues[0] == residues[1] && (!sides.nan_bits || nans[0] == nans[1])) continue;
+    const Bits input = (*sides.inputs)[ordinal];
+    const Bits want = sides.exact.answer(input).want;
+    const auto got = [&](size_t side) {
+      return nans[side] != 0 ? nans[side] : (want + residues[side]) & out.all_bits();
+    };
+    difference.examples.push_back({input, want, {got(0), got(1)}});
+    difference.slices.push_back({input, input});
+  }
+  difference.count = difference.examples.size();
+  difference.all_listed = true;
+}
+
+void add_located(const Sides& sides, const Located& located, Difference& difference) {
+  const Format& out = *sides.exact.formats().out;
+  const Bits input = (*sides.inputs)[located.ordinal];
+  const Bits want = sides.exact.answer(input).want;
+  const auto got = [&](int32_t residue) -> std::optional<Bits> {
+    if (out.width > 32 && residue >= Checksums::least_folded) return std::nullopt;
+    return (want + static_cast<Bits>(int64_t{residue})) & out.all_bits();
+  };
+  difference.examples.push_back({input, want, {got(located.residues[0]), got(located.residues[1])}});
+}
+
+void compare_checksums(const Sides& sides, Difference& difference) {
+  const uint64_t size = sides.inputs->size();
+  const uint64_t slice_size = blocks_per_slice(size) * block_size;
+  // The misrounded counts bound the number of differences, and give it where one side is all right.
+  uint64_t least = 0;
+  uint64_t most = 0;
+  uint64_t nan_slices = 0;
+  std::vector<bool> differs;
+  for (uint64_t first = 0; first < size; first += slice_size) {
+    const Detail::SlicePrint& a = sides.a->slices.at(differs.size());
+    const Detail::SlicePrint& b = sides.b->slices.at(differs.size());
+    const uint64_t length = std::min(slice_size, size - first);
+    const bool only_nans = sides.nan_bits && a.hash == b.hash && a.nan_hash != b.nan_hash;
+    differs.push_back(a.hash != b.hash);
+    if (!differs.back() && !only_nans) continue;
+    difference.slices.push_back({(*sides.inputs)[first], (*sides.inputs)[first + length - 1]});
+    if (sides.nan_bits && a.first_nan_ordinal == b.first_nan_ordinal && a.first_nan != b.first_nan &&
+        a.first_nan != 0 && b.first_nan != 0) {
+      const Bits input = (*sides.inputs)[a.first_nan_ordinal];
+      difference.examples.push_back({input, sides.exact.answer(input).want, {a.first_nan, b.first_nan}});
+    }
+    nan_slices += sides.nan_bits && a.nan_hash != b.nan_hash ? 1 : 0;
+    if (only_nans) continue;
+    least +=
+        std::max<uint64_t>(1, std::max(a.misrounded, b.misrounded) - std::min(a.misrounded, b.misrounded));
+    // An op's second answer differs without being misrounded.
+    most += std::min(length, a.misrounded + b.misrounded + sides.exact.op().also_right.size());
+  }
+
+  const Location location = locate(sides.a->checksums, sides.b->checksums, size);
+  for (const Located& located : location.found) {
+    if (differs.at(located.ordinal / slice_size)) add_located(sides, located, difference);
+  }
+  std::ranges::stable_sort(difference.examples, {}, &DifferingInput::input);
+  const bool complete = location.complete && location.found.size() >= least;
+  least = std::max<uint64_t>(least, location.found.size());
+  const auto estimate = location.estimate < 0 ? most : static_cast<uint64_t>(location.estimate);
+  difference.count = complete ? location.found.size() : std::max(least, std::min(estimate, most));
+  difference.exact = (complete || least == most) && nan_slices == 0;
+  difference.all_listed = complete && nan_slices == 0;
+  difference.count = std::max(difference.count, nan_slices);
+}
+
+// Where the bodies agree, the first position finding of either side shows a tail that the other lacks.
+void add_probe_example(Difference& difference) {
+  std::array<const FindingReport*, 2> found{};
+  for (size_t side = 0; side < 2; ++side) {
+    for (const FindingReport& finding : difference.sides[side]->findings) {
+      if (finding.kind == Finding::position) found[side] = &finding;
+    }
+  }
+  const auto input = [&](size_t side) {
+    return found[side] != nullptr ? found[side]->example.input : UINT64_MAX;
+  };
+  const size_t first = input(0) <= input(1) ? 0 : 1;
+  if (found[first] == nullptr || difference.sides[1 - first]->probed == 0) return;
+  if (difference.sides[0]->length_multiple != difference.sides[1]->length_multiple) return;
+  const Example& example = found[first]->example;
+  DifferingInput differing{
+      example.input, example.want, {found[first]->body, found[first]->body}, example.length};
+  differing.got[first] = example.got;
+  if (input(0) == input(1)) {
+    if (found[1]->example.length != example.length ||
+        difference.sides[0]->formats.out->same(found[1]->example.got, example.got))
+      return;
+    differing.got[1] = found[1]->example.got;
+  }
+  difference.examples.push_back(differing);
+}
+
+void weigh_examples(const Format& out, Difference& difference) {
+  for (const auto& [input, want, got, length] : difference.examples) {
+    if (!got[0] || !got[1]) continue;
+    if (!out.is_nan(*got[0]) && !out.is_nan(*got[1]))
+      difference.farthest = std::max(difference.farthest, out.steps_between(*got[0], *got[1]));
+    const auto distance = [&, answer = want](Bits bits) -> uint64_t {
+      if (out.same(bits, answer)) return 0;
+      return out.is_nan(bits) || out.is_nan(answer) ? UINT64_MAX : 1 + out.steps_between(bits, answer);
+    };
+    if (distance(*got[0]) != distance(*got[1]))
+      ++difference.nearer[distance(*got[0]) < distance(*got[1]) ? 0 : 1];
+  }
+}
+
+}  // namespace
+
+bool same_outputs(const Result& a, const Result& b, bool nan_bits) {
+  return a.digest == b.digest && a.probe_digest == b.probe_digest &&
+         (!nan_bits || a.digest_with_nan_bits == b.digest_with_nan_bits);
+}
+
+Difference find_difference(Evidence a, Evidence b, bool nan_bits) {
+  Difference difference{.sides = {a, b}, .in_short_arrays = a->probe_digest != b->probe_digest};
+  if (a->digest != b->digest || (nan_bits && a->digest_with_nan_bits != b->digest_with_nan_bits)) {
+    const Sides sides{a.detail(), b.detail(), a.inputs(), a.exact(), nan_bits};
+    a->formats.in->width <= 16 ? compare_stored_outputs(sides, difference)
+                               : compare_checksums(sides, difference);
+  } else {
+    add_probe_example(difference);
+  }
+  weigh_examples(*a->formats.out, difference);
+  return difference;
+}
+
+}  // namespace lastbit

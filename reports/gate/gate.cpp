@@ -1,0 +1,180 @@
+#include "reports/gate/gate.h"
+
+#include <fmt/ranges.h>
+
+#include "reports/gate/advice.h"
+#include "reports/gate/apart.h"
+#include "reports/gate/baseline.h"
+#include "reports/render/words.h"
+
+namespace lastbit {
+namespace {
+
+using Key = std::pair<std::string, std::string>;
+
+std::string describe_budget(const Assessment& assessment) {
+  std::vector<std::string> limits;
+  for (const auto& [rule, usage] : assessment.usage) {
+    if (rule == nullptr) continue;
+    if (rule->max_ulp) limits.push_back(fmt::format("{}", *rule->max_ulp));
+    if (rule->has_tolerance())
+      limits.push_back(fmt::format("atol {} rtol {}", rule->atol.value_or(0), rule->rtol.value_or(0)));
+    if (rule->max_steps) limits.push_back(counted(*rule->max_steps, "step"));
+    if (rule->correctly_rounded) limits.emplace_back("correctly rounded");
+  }
+  return fmt::format("{}", fmt::join(limits, ", "));
+}
+
+std::optional<Failure> incompleteness(const Result& result) {
+  if (result.status == Status::complete && result.inputs > 0 && result.inputs == result.input_set.size)
+    return std::nullopt;
+  const std::string message = fmt::format("incomplete: {} of {}", with_commas(result.inputs),
+                                          counted(result.input_set.size, "input"));
+  const auto death = std::ranges::find_if(result.findings, &FindingReport::fatal);
+  return Failure{
+      death == result.findings.end()
+          ? message
+          : fmt::format("{}, after a {} at {}", message, info(death->kind).name, describe(result, *death))};
+}
+
+class Gate {
+ public:
+  Gate(std::span<const Report> reports, const GateOptions& options) : reports_(reports), options_(options) {}
+
+  Verdict run() {
+    for (const Report& report : reports_) gate_report(report);
+    for (const std::string& target : options_.required_targets) require(target);
+    if (options_.budgets) {
+      if (reports_.size() > 1) check_distances(*options_.budgets);
+      std::ranges::move(advice_.notes(*options_.budgets, reports_), std::back_inserter(verdict_.notes));
+      verdict_.budget_files = options_.budgets->files;
+    }
+    return std::move(verdict_);
+  }
+
+ private:
+  void fail(const std::string& name, const std::string& target, std::string message) {
+    verdict_.rulings.push_back({.name = name, .target = target, .failures = {{std::move(message)}}});
+  }
+
+  [[nodiscard]] bool excusable(Evidence result) const {
+    return options_.budgets && may_skip(result, *options_.budgets);
+  }
+
+  // Those from the same kind of machine, or failing that the only one.
+  [[nodiscard]] std::map<Key, Evidence> baseline_for(const Report& report) const {
+    std::map<Key, Evidence> results;
+    for (const Report& baseline : options_.baselines) {
+      if (options_.baselines.size() > 1 && baseline.host != report.host) continue;
+      for (const Evidence& result : results_of(baseline)) {
+        if (result.measured()) results.emplace(Key(result->name, result->target), result);
+      }
+    }
+    return results;
+  }
+
+  void gate_report(const Report& report) {
+    if (report.results.empty()) fail(report.path, "", "the report has no results");
+    const std::map<Key, Evidence> baseline = baseline_for(report);
+    std::set<std::string> settled;
+    for (const Evidence& result : results_of(report)) {
+      if (!result.measured()) continue;
+      settled.insert(result->name);
+      const auto before = baseline.find({result->name, result->target});
+      verdict_.rulings.push_back(
+          rule_on(result, before != baseline.end() ? std::optional(before->second) : std::nullopt));
+    }
+    for (const Evidence& result : results_of(report)) {
+      if (settled.insert(result->name).second && !excusable(result))
+        fail(result->name, result->target,
+             fmt::format("no target of it was measured in {}: {}", report.path, result->reason));
+    }
+    note_losses(report, baseline);
+  }
+
+  Ruling rule_on(Evidence result, std::optional<Evidence> before) {
+    Ruling ruling{result->name, result->target, result};
+    if (before) ruling.change = describe_change(*result.result, *before->result);
+    if (const std::optional<Failure> failure = incompleteness(*result.result)) {
+      ruling.failures = {*failure};
+    } else if (options_.budgets) {
+      Assessment assessment = assess(result, *options_.budgets);
+      advice_.add(assessment);
+      ruling.budget = describe_budget(assessment);
+      ruling.failures = std::move(assessment.failures);
+    } else {
+      ruling.failures = before
+                            ? regressions(result, *before, options_.slack_ulp)
+                            : std::vector<Failure>{
+                                  {"the baseline does not have it; give it a budget, or renew the baseline"}};
+    }
+    return ruling;
+  }
+
+  // What the baseline measured, and no report of this machine has.
+  void note_losses(const Report& report, const std::map<Key, Evidence>& baseline) {
+    std::set<Key> present;
+    for (const Report& other : reports_) {
+      for (const Result& result : other.results) {
+        if (other.host == report.host) present.emplace(result.name, result.target);
+      }
+    }
+    size_t filtered = 0;
+    for (const auto& [key, old] : baseline) {
+      if (present.contains(key)) continue;
+      if (!report.run.selection.selects(old->name, old->target, old->op, old->formats.name())) {
+        ++filtered;
+      } else if (options_.budgets) {
+        verdict_.notes.push_back(
+            fmt::format("{} on {} is in the baseline, but not in {}", old->name, old->target, report.path));
+      } else {
+        fail(old->name, old->target, "it is in the baseline, but not in " + report.path);
+      }
+    }
+    if (filtered > 0)
+      verdict_.notes.push_back(
+          fmt::format("{} of the baseline filtered out of {}", counted(filtered, "result"), report.path));
+  }
+
+  void require(const std::string& target) {
+    std::set<std::string> measured;
+    std::map<std::string, std::string> skipped;
+    for (const Report& report : reports_) {
+      for (const Evidence& result : results_of(report)) {
+        if (!matches(target, result->target)) continue;
+        if (result.measured()) measured.insert(result->name);
+        if (!result.measured() && !excusable(result)) skipped[result->name] = result->reason;
+      }
+    }
+    if (measured.empty()) return fail("*", target, "this target is required, but nothing was measured on it");
+    for (const auto& [name, reason] : skipped) {
+      if (!measured.contains(name)) fail(name, target, "this target is required, but " + reason);
+    }
+  }
+
+  // Only where a rule says how far machines may differ; `diff --budgets` holds the rest to the same bits.
+  void check_distances(const Budgets& budgets) {
+    if (std::ranges::none_of(budgets.rules, [](const Rule& rule) { return rule.max_apart.has_value(); }))
+      return;
+    for (const Comparison& comparison : compare(reports_, {}, false)) {
+      const std::string reason = why_unexpected(comparison, budgets, any_distance);
+      if (!reason.empty())
+        fail(comparison.name, comparison.members[0]->target,
+             comparison.obstacle.empty() ? "the machines differ: " + reason
+                                         : "max_apart cannot be checked: " + comparison.obstacle);
+    }
+  }
+
+  std::span<const Report> reports_;
+  const GateOptions& options_;
+  Verdict verdict_;
+  Advice advice_;
+};
+
+}  // namespace
+
+Verdict gate(std::span<const Report> reports, const GateOptions& options) {
+  return Gate(reports, options).run();
+}
+
+}  // namespace lastbit

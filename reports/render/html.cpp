@@ -1,0 +1,109 @@
+#include "page.h"  // Made from page.html by CMake.
+#include "reports/render/document.h"
+#include "reports/render/words.h"
+
+namespace lastbit {
+namespace {
+
+// The largest error in each binade, or -1.
+std::vector<double> errors_by_binade(Evidence result) {
+  const Format& in = *result->formats.in;
+  const std::shared_ptr<const Detail> detail = result.detail();
+  const std::vector<BitRange> cells = detail->focus.cells(in);
+  std::vector<double> errors(in.binade_count(), -1);
+  for (const Detail::CellPeak& peak : detail->peaks) {
+    double& error = errors[in.binade(cells.at(peak.cell).first)];
+    error = std::max(error, peak.error.value());
+  }
+  return errors;
+}
+
+// First binade, last binade, and the limit.
+Json budget_lines(Evidence result, const Budgets& budgets) {
+  const Format& in = *result->formats.in;
+  Json lines = Json::array();
+  for (const auto& [inputs, rule] : budgets.regions(candidate_of(*result.report, *result.result))) {
+    if (rule == nullptr) continue;
+    for (const std::optional<double>& limit :
+         {rule->correctly_rounded ? 0.5 : rule->max_ulp, rule->max_ulp_normal}) {
+      if (limit) lines.push_back({in.binade(inputs.first), in.binade(inputs.last), *limit});
+    }
+  }
+  return lines;
+}
+
+Json json_of(Evidence evidence, const Budgets* budgets) {
+  const Result& result = *evidence.result;
+  Json json{{"case", result.name}, {"target", result.target}};
+  if (!evidence.measured()) {
+    json["skipped"] = result.reason;
+    return json;
+  }
+  Json facts = Json::array({Json::array({"inputs", describe_coverage(result)}),
+                            Json::array({"misrounded", with_commas(result.misrounded)})});
+  for (const auto& [label, worst] : {std::pair("max ulp", result.worst), {"normal", result.worst_normal}}) {
+    if (worst)
+      facts.push_back(
+          {label, fmt::format("{}: {}", describe(worst), describe_in_full(result.formats, worst->example))});
+  }
+  Json findings = Json::array();
+  for (const FindingReport& finding : result.findings) {
+    findings.push_back({{"name", info(finding.kind).name}, {"fails", info(finding.kind).fails}});
+    facts.push_back({info(finding.kind).name,
+                     fmt::format("{}; {}", counted(finding.count, "input"), describe(result, finding))});
+  }
+  facts.push_back({"replay", evidence.replay_command(std::nullopt)});
+  json.update({{"ulp", describe(result.worst)},
+               {"normal", describe(result.worst_normal)},
+               {"sampled", !result.exhaustive},
+               {"findings", findings},
+               {"facts", facts},
+               {"histogram", result.histogram},
+               {"bits", result.digest + result.probe_digest},
+               {"plot", result.detail}});
+  if (budgets != nullptr) json["budget"] = budget_lines(evidence, *budgets);
+  return json;
+}
+
+}  // namespace
+
+std::string render_html(const Document& document, std::span<const Report> reports, const Budgets* budgets) {
+  std::map<const Result*, size_t> places;
+  Json results = Json::array();
+  std::map<std::string, std::vector<double>> plots;
+  Json checks = Json::array();
+  for (const Check& check : document.checks) {
+    Json members = Json::array();
+    for (const Evidence& result : check.results) {
+      const auto [place, first_time] = places.try_emplace(result.result, results.size());
+      members.push_back(place->second);
+      if (!first_time) continue;
+      results.emplace_back(json_of(result, budgets))["machine"] = result.report - reports.data();
+      if (result.measured() && !plots.contains(result->detail))
+        plots[result->detail] = errors_by_binade(result);
+    }
+    checks.push_back({{"case", check.name},
+                      {"where", check.where},
+                      {"fails", check.outcome == Check::Outcome::fails},
+                      {"summary", check.summary},
+                      {"details", check.details},
+                      {"results", members}});
+  }
+  const Json data{{"title", document.title},
+                  {"headline", document.headline},
+                  {"machines", document.machines},
+                  {"notes", document.notes},
+                  {"edges", histogram_edges},
+                  {"checks", checks},
+                  {"results", results},
+                  {"plots", plots}};
+
+  // Without a '<', nothing in the data can end its script element.
+  std::string safe;
+  for (const char letter : to_text(data)) letter == '<' ? safe += "\\u003c" : safe += letter;
+  constexpr std::string_view slot = "{{data}}";
+  std::string page(page_template);
+  return page.replace(page.find(slot), slot.size(), safe);
+}
+
+}  // namespace lastbit

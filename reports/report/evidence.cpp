@@ -1,0 +1,104 @@
+#include "reports/report/evidence.h"
+
+#include <deque>
+
+#include "oracles/formats/text.h"
+
+namespace lastbit {
+namespace {
+
+template <class Value, class Make>
+std::shared_ptr<const Value> remembered(const std::string& key, const Report& report, Make make) {
+  thread_local std::deque<std::pair<std::string, std::shared_ptr<const Value>>> latest;
+  for (const auto& [known, value] : latest) {
+    if (known == key) return value;
+  }
+  if (latest.size() == 4) latest.pop_back();
+  try {
+    return latest.emplace_front(key, std::make_shared<const Value>(make())).second;
+  } catch (const Json::exception& error) {
+    throw Error("{}: {}", report.path, explain(error));
+  } catch (const Error& error) {
+    throw Error("{}: {}", report.path, error.what());
+  }
+}
+
+void add_option(std::string& command, std::string_view name, std::string_view value) {
+  if (!value.empty())
+    command += fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', shell_word(value));
+}
+
+void add_launcher(std::string& command, const Selection& selection) {
+  add_option(command, "launcher", selection.launcher);
+  add_option(command, "worker", selection.worker);
+  for (const std::string& variable : selection.environment) add_option(command, "env", variable);
+}
+
+}  // namespace
+
+std::shared_ptr<const Detail> Evidence::detail() const {
+  return remembered<Detail>(result->detail, *report, [&] {
+    Detail detail = read_detail(report->details.at(result->detail));
+    if (detail_key(detail) != result->detail) throw Error("the detail of {} is damaged", result->name);
+    return detail;
+  });
+}
+
+std::shared_ptr<const InputSet> Evidence::inputs() const {
+  return remembered<InputSet>(result->input_set.digest + std::string(result->formats.in->name), *report, [&] {
+    InputSet inputs(spec_of(*result, *report), exact());
+    if (inputs.digest().hex() != result->input_set.digest)
+      throw Error("the inputs of {} do not match their digest", result->name);
+    return inputs;
+  });
+}
+
+Example Evidence::example(Bits input, Bits residue, uint32_t length, uint32_t index) const {
+  const Bits want = exact().answer(input).want;
+  return {input, (want + residue) & result->formats.out->all_bits(), want, length, index};
+}
+
+Example Evidence::example(const Witness& witness) const {
+  return example((*inputs())[witness.ordinal], witness.residue, witness.length, witness.index);
+}
+
+Example Evidence::example(const Detail::CellFinding& finding) const {
+  return example(finding.inputs.first, finding.residue, finding.length, finding.index);
+}
+
+std::string Evidence::replay_command(std::optional<Bits> input) const {
+  std::string command = "lastbit replay " + shell_word(report->path);
+  add_option(command, "case", result->name);
+  add_option(command, "target", result->target);
+  if (input) add_option(command, "input", to_hex(*result->formats.in, *input));
+  add_launcher(command, report->run.selection);
+  return command;
+}
+
+std::string Evidence::run_command() const {
+  std::string command = "lastbit run";
+  add_option(command, "like", report->path);
+  add_option(command, "filter", result->name);
+  add_option(command, "target", result->target);
+  add_launcher(command, report->run.selection);
+  return command;
+}
+
+std::vector<Evidence> results_of(const Report& report) {
+  std::vector<Evidence> all;
+  for (const Result& result : report.results) all.push_back({&report, &result});
+  return all;
+}
+
+std::string shell_word(std::string_view text) {
+  const auto plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("+,-./:=@_").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return word + "'";
+}
+
+}  // namespace lastbit

@@ -1,0 +1,37 @@
+// A stored result with all that can be recovered about it: its detail, its inputs, and its examples.
+#pragma once
+
+#include <memory>
+
+#include "reports/report/detail.h"
+#include "reports/report/report.h"
+
+namespace lastbit {
+
+struct Evidence {
+  const Report* report;
+  const Result* result;
+
+  const Result* operator->() const { return result; }
+  [[nodiscard]] bool measured() const { return result->status != Status::skipped; }
+  [[nodiscard]] Exact exact() const { return {find_op(result->op), result->formats}; }
+
+  // Both are checked against their hashes, and each thread keeps the latest few.
+  [[nodiscard]] std::shared_ptr<const Detail> detail() const;
+  [[nodiscard]] std::shared_ptr<const InputSet> inputs() const;
+
+  [[nodiscard]] Example example(const Witness& witness) const;
+  [[nodiscard]] Example example(const Detail::CellFinding& finding) const;
+  [[nodiscard]] Example example(Bits input, Bits residue, uint32_t length, uint32_t index) const;
+
+  // The commands that show an input again, and that measure the result anew.
+  [[nodiscard]] std::string replay_command(std::optional<Bits> input) const;
+  [[nodiscard]] std::string run_command() const;
+};
+
+std::vector<Evidence> results_of(const Report& report);
+
+// As one word of a POSIX shell.
+std::string shell_word(std::string_view text);
+
+}  // namespace lastbit
