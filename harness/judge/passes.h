@@ -71,7 +71,7 @@ struct Errors {
   Lanes<double> upper{};
 };
 
-struct Selection {
+struct Marked {
   uint32_t count;
   uint32_t first;
   uint32_t last;
@@ -101,7 +101,7 @@ struct Passes {
   void (*measure)(const Format&, const Span&, const Word* got, const ReferenceBlock<Word>&, Errors&);
 
   // Over the lanes that have one of the marks in `mask`. They rely on zeros after the span.
-  Selection (*select)(const Span&, const Word* marks, uint32_t mask);
+  Marked (*select)(const Span&, const Word* marks, uint32_t mask);
   Word (*largest_distance)(const Span&, const Findings<Word>&, uint32_t mask);
   // The first lane whose error may exceed `bar`, or the one that may by most; span.end if none may.
   uint32_t (*first_over)(const Span&, const Word* marks, uint32_t mask, const Errors&, double bar);

@@ -97,17 +97,17 @@ Survey survey(const Format& format, const Span& span, const Word* HWY_RESTRICT r
 }
 
 template <class Word>
-Selection select(const Span& span, const Word* marks, uint32_t mask) {
+Marked select(const Span& span, const Word* marks, uint32_t mask) {
   const Signed<Word> d;
   size_t count = 0;
   for (size_t i = span.begin; i < span.end; i += hn::Lanes(d)) {
     count += hn::CountTrue(d, (load_signed(marks + i) & set_signed<Word>(mask)) != hn::Zero(d));
   }
-  Selection selection{static_cast<uint32_t>(count), span.begin, span.end - 1};
-  if (count == 0) return selection;
-  while ((marks[selection.first] & mask) == 0) ++selection.first;
-  while ((marks[selection.last] & mask) == 0) --selection.last;
-  return selection;
+  Marked marked{static_cast<uint32_t>(count), span.begin, span.end - 1};
+  if (count == 0) return marked;
+  while ((marks[marked.first] & mask) == 0) ++marked.first;
+  while ((marks[marked.last] & mask) == 0) --marked.last;
+  return marked;
 }
 
 template <class Word>

@@ -80,7 +80,7 @@ void compare_checksums(const Sides& sides, Difference& difference) {
   std::ranges::stable_sort(difference.examples, {}, &DifferingInput::input);
   const bool complete = location.complete && location.found.size() >= least;
   least = std::max<uint64_t>(least, location.found.size());
-  const auto estimate = location.estimate < 0 ? most : static_cast<uint64_t>(location.estimate);
+  const auto estimate = static_cast<uint64_t>(location.estimate);
   difference.count = complete ? location.found.size() : std::max(least, std::min(estimate, most));
   difference.exact = (complete || least == most) && nan_slices == 0;
   difference.all_listed = complete && nan_slices == 0;

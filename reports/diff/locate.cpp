@@ -60,7 +60,8 @@ double estimate_from_occupancy(double occupied, uint32_t level, uint64_t set_siz
 }  // namespace
 
 Location locate(const Checksums& a, const Checksums& b, uint64_t set_size) {
-  Location location{.found = {}, .estimate = -1};
+  Location location;
+  bool estimated = false;
   std::map<uint64_t, Located> found;
   const uint32_t levels = Checksums::level_count(set_size);
   for (uint32_t level = 0; level < levels; ++level) {
@@ -79,14 +80,12 @@ Location locate(const Checksums& a, const Checksums& b, uint64_t set_size) {
       }
     }
     if (level == 0) location.complete = lone == occupied;
-    // The densest sample that is not crowded gives the estimate.
-    if (location.estimate >= 0) continue;
-    const double scale = std::ldexp(1.0, 3 * static_cast<int>(level));
-    if (lone == occupied) {
-      location.estimate = std::max(lone, 0.5) * scale;
-    } else if (occupied < 0.95 * cells_per_level && lone > 0) {
-      location.estimate =
-          std::max(estimate_from_occupancy(occupied, level, set_size), (2 * occupied - lone) * scale);
+    // The densest sample that is not crowded gives the estimate. A crowded cell holds two at least.
+    if (estimated) continue;
+    location.estimate = std::max(location.estimate, std::ldexp(2 * occupied - lone, 3 * static_cast<int>(level)));
+    estimated = 4 * lone >= occupied;
+    if (estimated && lone < occupied && occupied < 0.9 * cells_per_level) {
+      location.estimate = std::max(location.estimate, estimate_from_occupancy(occupied, level, set_size));
     }
   }
   for (const auto& [ordinal, located] : found) location.found.push_back(located);

@@ -1,5 +1,7 @@
 #include "reports/gate/advice.h"
 
+#include <fmt/ranges.h>
+
 #include "reports/render/words.h"
 
 namespace lastbit {
@@ -46,13 +48,16 @@ std::vector<std::string> Advice::notes(const Budgets& budgets, std::span<const R
       notes.push_back(fmt::format("far too loose: {} ({}) allows {} ulp, and the worst here is {}", rule.name,
                                   rule.match[0], *rule.max_ulp, describe(worst)));
     }
+    std::vector<std::string> stale;
     for (size_t i = 0; i < rule.allow.size(); ++i) {
       const Allowance& allowance = rule.allow[i];
-      if (total->second.allowed[i] > 0) continue;
-      notes.push_back(fmt::format("stale allowance: {} ({}) allows {}{}, which excuses nothing here",
-                                  rule.name, rule.match[0], info(allowance.kind).name,
-                                  allowance.range.empty() ? "" : " in " + allowance.range));
+      if (total->second.allowed[i] == 0)
+        stale.push_back(fmt::format("{}{}{}", info(allowance.kind).name,
+                                    allowance.range.empty() ? "" : " in ", allowance.range));
     }
+    if (!stale.empty())
+      notes.push_back(fmt::format("stale allowance: {} ({}) allows {}, and nothing here needs that",
+                                  rule.name, rule.match[0], fmt::join(stale, "; ")));
   }
   add_note(elsewhere, "for another machine", notes);
   add_note(idle, "decides no result here", notes);

@@ -126,7 +126,7 @@ void Budgets::add_file(const std::filesystem::path& path) {
     if (json["budgets"].size() > most_rules) throw Error("it has more than {} rules", most_rules);
     for (size_t number = 1; const Json& rule : json["budgets"]) {
       try {
-        add_rule(rule, fmt::format("rule {} of {}", number, path.string()));
+        add_rule(rule, fmt::format("rule {} of {}", number, path.filename().string()));
       } catch (const Error& error) {
         throw Error("rule {}: {}", number, error.what());
       }

@@ -1,10 +1,12 @@
 """The default run."""
 
+import json
 import struct
+from pathlib import Path
 
 import mpmath
 import pytest
-from support import X86, findings, lastbit, run
+from support import ROOT, X86, findings, lastbit, run, validate
 
 
 def results_of(report, case):
@@ -51,6 +53,25 @@ def test_it_finds_the_faults_of_eigen_3_4_0(built_in):
             assert result["findings"] == []
     summary = lastbit("show", path).stdout
     assert "rsqrt(1e-45) = inf" in summary and " sqrt(1e-45) = 0" in summary
+
+
+def test_the_built_in_cases_meet_their_budgets(built_in):
+    path, report = built_in
+    budgets = ROOT / "cases" / "budgets" / "built-in.json"
+    validate(json.loads(budgets.read_text()), "budgets")
+    if {library for build in report["builds"].values() for library in build["libraries"]} != {
+        "Eigen 3.4.0",
+        "glibc 2.36",
+    }:
+        pytest.skip("the budgets are those of Eigen 3.4.0 and glibc 2.36")
+    lastbit("gate", path, "--budgets", budgets)
+    if X86:
+        lastbit("diff", path, "--budgets", budgets)
+
+
+def test_accepting_the_built_in_cases_makes_them_pass(built_in):
+    lastbit("gate", built_in[0], "--budgets", "new.json", "--accept", "--why", "as found")
+    validate(json.loads(Path("new.json").read_text()), "budgets")
 
 
 def test_the_summary_fits_a_screen_and_groups_targets(built_in):

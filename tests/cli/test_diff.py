@@ -29,7 +29,11 @@ def test_one_difference_is_named_with_both_results():
     planted("b.json", *ONE_TO_FOUR, first=0x40100000, steps=-3)
     result = compared("a.json", "b.json")
     (example,) = result["examples"]
-    assert (example["input"], example["got"], example["want"]) == (["0x40100000"], ["0x3fc00000", "0x3fbffffd"], "0x3fc00000")
+    assert (example["input"], example["got"], example["want"]) == (
+        ["0x40100000"],
+        ["0x3fc00000", "0x3fbffffd"],
+        "0x3fc00000",
+    )
     (difference,) = result["differences"]
     assert (difference["count"], difference["count_is_exact"], difference["steps_apart"]) == (1, True, 3)
     assert (difference["nearer"], difference["same_binary"]) == ([1, 0], True)
@@ -114,7 +118,7 @@ def test_budgets_say_which_differences_are_expected():
     planted("a.json")
     planted("b.json", first=0x40000000, last=0x41000000, steps=2)
     for apart, status in (({}, 1), ({"max_apart": 1}, 1), ({"max_apart": 2}, 0), ({"max_apart": "any"}, 0)):
-        rule = budgets({"max_ulp": 3, **apart})
+        rule = budgets({"max_steps": 2, **apart})
         assert not compared("a.json", "b.json", *rule, status=status)["same"]
         lastbit("gate", "a.json", "b.json", *rule, status=status if apart else 0)
 
@@ -128,7 +132,7 @@ def test_budgets_say_which_differences_are_expected():
     "text",
     [
         "1.5\n-0x1p-3\n0x7f800001\n",
-        "\ufeff# inputs\r\n\r\n 1.5 ,\r\n\"-0.125\"\r\n0X7F800001  # a NaN\r\n1.50",
+        '\ufeff# inputs\r\n\r\n 1.5 ,\r\n"-0.125"\r\n0X7F800001  # a NaN\r\n1.50',
         "[F16]\n0x3c00\n[float32]\r1.5\r-.125\r0x7f800001",
     ],
 )

@@ -9,12 +9,15 @@ from support import MODULE, ROOT, as_json, budgets, edited, function, lastbit, p
 
 # sqrt(2.25) is 1.5, and is planted three steps too high: 3 ulp, or 3.6e-7.
 AT_2_25 = {"first": 0x40100000, "steps": 3}
+AT_9 = {"first": 0x41100000, "steps": 3}  # One of the quick inputs.
 FEW = ["--inputs", "exhaustive", "--range=2.2:2.3"]
 SUBNORMALS = {"kind": "flush", "range": "-1.2e-38:1.2e-38"}
 
 
 def failures(*arguments, status=1):
-    return [failure for result in as_json("gate", *arguments, status=status)["results"] for failure in result["failures"]]
+    return [
+        failure for result in as_json("gate", *arguments, status=status)["results"] for failure in result["failures"]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -45,8 +48,20 @@ def failures(*arguments, status=1):
 )
 def test_a_run_decides_its_budgets_and_a_stored_report_never_contradicts_it(rules, passes):
     options = budgets(*rules)
-    lastbit("run", *function("root_planted", "in,out,n"), "--env", "FIRST=0x40100000", "--env", "STEPS=3", *FEW, *options, status=0 if passes else 1)
-    assert not any(failure["undecided"] for failure in failures("lastbit-report.json", *options, status=0 if passes else 1))
+    lastbit(
+        "run",
+        *function("root_planted", "in,out,n"),
+        "--env",
+        "FIRST=0x40100000",
+        "--env",
+        "STEPS=3",
+        *FEW,
+        *options,
+        status=0 if passes else 1,
+    )
+    assert not any(
+        failure["undecided"] for failure in failures("lastbit-report.json", *options, status=0 if passes else 1)
+    )
 
     planted("stored.json", *FEW, **AT_2_25)
     verdict = json.loads(lastbit("gate", "stored.json", *options, "--as", "json", status=None).stdout)
@@ -78,8 +93,8 @@ def test_a_failure_replays_in_its_context():
 
 
 def test_replay_says_when_the_kernel_has_changed_or_dies():
-    planted("a.json", **AT_2_25)
-    assert "the report has 1.5000004" in lastbit("replay", "a.json", "--case", "k/*", status=1).stdout
+    planted("a.json", **AT_9)
+    assert "the report has 3.0000007" in lastbit("replay", "a.json", "--case", "k/*", status=1).stdout
     for symbol, call in (("root_crashes", "scalar"), ("root_crashes_in_company", "in,out,n")):
         run(*function(symbol, call), status=1)
         assert "crash, " in lastbit("replay", "report.json", "--case", "*", status=1).stdout
@@ -134,7 +149,10 @@ def test_it_fails_closed():
         ('{"budgets": [{"match": "*"}]}', "it needs max_ulp"),
         ('{"budgets": [{"max_ulp": 1}]}', "needs 'match'"),
         ('{"budgets": [{"match": "*", "max_ulp": 1, "allow": [{"kind": "nan"}]}]}', "a 'range' or a 'max_count'"),
-        ('{"budgets": [{"match": "*", "max_ulp": 1, "allow": [{"kind": "crash", "max_count": 1}]}]}', "cannot be allowed"),
+        (
+            '{"budgets": [{"match": "*", "max_ulp": 1, "allow": [{"kind": "crash", "max_count": 1}]}]}',
+            "cannot be allowed",
+        ),
         ('{"budgets": [{"match": "*", "max_ulp": 1, "forbid": "positon"}]}', "did you mean 'position'"),
         ('{"budgets": [{"match": "*", "max_ulp": 1, "range": "5:1"}]}', "holds no value"),
         ('{"budgets": [{"match": "*", "max_ulp": 1},]}', "line 1"),
@@ -149,22 +167,27 @@ def test_a_bad_budget_file_stops_before_the_run(text, cause):
 
 def test_notes_on_the_budgets():
     run(*function("root"))
-    rules = budgets({"max_ulp": 100, "allow": [SUBNORMALS]}, {"max_ulp": 1, "os": "plan9"}, {"match": "x/*", "max_ulp": 1})
+    rules = budgets(
+        {"max_ulp": 100, "allow": [SUBNORMALS]}, {"max_ulp": 1, "os": "plan9"}, {"match": "x/*", "max_ulp": 1}
+    )
     notes = [note.split(":")[0] for note in as_json("gate", "report.json", *rules)["notes"]]
     assert notes == ["far too loose", "stale allowance", "for another machine", "decides no result here"]
 
 
 def test_a_baseline():
-    planted("main.json", **AT_2_25)
+    planted("main.json", **AT_9)
     planted("better.json")
-    planted("worse.json", **{**AT_2_25, "steps": 4})
-    planted("elsewhere.json", first=0x41100000, steps=2)
+    planted("worse.json", **{**AT_9, "steps": 4})
+    planted("elsewhere.json", first=0x41C80000, steps=2)
     for report in ("main.json", "better.json"):
         lastbit("gate", report, "--baseline", "main.json")
     assert "3 → 4" in failures("worse.json", "--baseline", "main.json")[0]["message"]
     lastbit("gate", "worse.json", "--baseline", "main.json", "--slack-ulp", 1)
-    assert failures("elsewhere.json", "--baseline", "main.json")[0]["example"]["input"] == ["0x41100000"]
-    assert "3 → 4, budget 4.5" in lastbit("gate", "worse.json", "--baseline", "main.json", *budgets({"max_ulp": 4.5})).stdout
+    assert failures("elsewhere.json", "--baseline", "main.json")[0]["example"]["input"] == ["0x41c80000"]
+    assert (
+        "3 → 4, budget 4.5"
+        in lastbit("gate", "worse.json", "--baseline", "main.json", *budgets({"max_ulp": 4.5})).stdout
+    )
 
     run(*function("root_nan_at_infinity"), "--name", "k", output="nan.json")
     assert "nan at 1 input" in failures("nan.json", "--baseline", "main.json", "--slack-ulp", 99)[0]["message"]
@@ -185,7 +208,7 @@ def test_accept_adds_narrow_rules_and_loses_nothing():
     before = '\ufeff// Ours.\r\n{"budgets": [\r\n\t{"match": "*", "max_ulp": 1.0, "forbid": "position", "why": "]"} // last ]\r\n],\r\n"why": "x"}'
     Path("budgets.json").write_bytes(before.encode())
     run(*function("root_flushes"), "--name", "k[1]", output="flush.json")
-    planted("off.json", **AT_2_25)
+    planted("off.json", **AT_9)
     command = ["gate", "flush.json", "off.json", "--budgets", "budgets.json"]
     lastbit(*command, status=1)
     lastbit(*command, "--accept", "--why", 'a "known" fault')
@@ -194,16 +217,19 @@ def test_accept_adds_narrow_rules_and_loses_nothing():
     assert before.startswith(kept) and added.endswith('\r\n],\r\n"why": "x"}')
     off, flush = (json.loads(line.rstrip(",")) for line in added.splitlines()[1:3])
     assert (off["match"], off["max_ulp"], off["forbid"]) == ("k/sqrt/f32", 3, "position")
-    assert flush["max_ulp"] == 1 and [part["range"] for part in flush["allow"]] == ["1e-45:1.1754942e-38", "-1.1754942e-38:-1e-45"]
+    assert flush["max_ulp"] == 1 and [part["range"] for part in flush["allow"]] == [
+        "1e-45:1.1754942e-38",
+        "-1.1754942e-38:-1e-45",
+    ]
 
     lastbit(*command, "--accept", "--why", "again")
     assert Path("budgets.json").read_bytes().decode() == after
-    planted("worse.json", **{**AT_2_25, "steps": 4})
+    planted("worse.json", **{**AT_9, "steps": 4})
     lastbit("gate", "worse.json", "--budgets", "budgets.json", status=1)
 
 
 def test_accept_keeps_rules_for_ranges_and_cannot_excuse_a_crash():
-    planted("off.json", **AT_2_25)
+    planted("off.json", **AT_9)
     options = budgets({"max_ulp": 1}, {"correctly_rounded": True, "range": "64:inf"})
     lastbit("gate", "off.json", *options, "--accept", "--why", "known")
     validate(json.loads(Path("budgets.json").read_text()), "budgets")

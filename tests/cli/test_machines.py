@@ -8,7 +8,9 @@ from support import BUILD, ROOT, X86, as_json, findings, function, lastbit, meas
 
 ARM_WORKER = BUILD / "arm64" / "lastbit-worker"
 ARM = ["--worker", ARM_WORKER, "--launcher", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve=off"]
-emulated = pytest.mark.skipif(not (X86 and ARM_WORKER.exists() and shutil.which("qemu-x86_64")), reason="needs scripts/build arm64")
+emulated = pytest.mark.skipif(
+    not (X86 and ARM_WORKER.exists() and shutil.which("qemu-x86_64")), reason="needs scripts/build arm64"
+)
 
 
 def test_a_launcher_changes_no_result():
@@ -17,7 +19,9 @@ def test_a_launcher_changes_no_result():
     assert run(*cases, "--launcher", "cat | env")["results"] == run(*cases)["results"]
 
 
-@pytest.mark.parametrize(("symbol", "kind", "reason"), [("root_crashes", "crash", "Segmentation"), ("root_hangs", "timeout", "no return")])
+@pytest.mark.parametrize(
+    ("symbol", "kind", "reason"), [("root_crashes", "crash", "Segmentation"), ("root_hangs", "timeout", "no return")]
+)
 def test_a_death_behind_a_launcher_is_a_finding(symbol, kind, reason):
     finding = findings(measure(*function(symbol), "--launcher", "env", "--timeout", 0.5, status=1))[kind]
     assert finding["example"]["input"] == ["0x40200000"] and reason in finding["reason"]
@@ -40,7 +44,12 @@ def test_eigen_sqrt_depends_on_the_cpu_unless_fast_math_is_off():
     assert (difference["same_binary"], difference["same_cpu"]) == (True, False)
     for example in results["eigen/sqrt/f32"]["examples"][::20]:
         for launcher, got in zip(([], ["--launcher", "qemu-x86_64"]), example["got"], strict=True):
-            assert got in lastbit("eval", "--filter", "eigen/sqrt/f32", "--target", "sse2", *launcher, *example["input"]).stdout
+            assert (
+                got
+                in lastbit(
+                    "eval", "--filter", "eigen/sqrt/f32", "--target", "sse2", *launcher, *example["input"]
+                ).stdout
+            )
 
 
 @emulated

@@ -35,7 +35,14 @@ def render(request):
 def in_browser(page, script=""):
     """The page as it stands after its scripts, and any more, have run."""
     Path("page.html").write_text(page.replace("</body>", f"<script>{script}</script></body>"))
-    command = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--user-data-dir=profile"]
+    command = [
+        "chromium",
+        "--headless",
+        "--no-sandbox",
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--user-data-dir=profile",
+    ]
     command += ["--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom", Path("page.html").resolve().as_uri()]
     dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
     return re.sub(r"<script.*?</script>", "", dom, flags=re.DOTALL)

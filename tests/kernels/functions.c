@@ -102,7 +102,8 @@ float root_negative_nans(float x) { return x < 0 ? -NAN : sqrtf(x); }
 uint16_t bf16_copy(uint16_t x) { return x; }
 uint16_t bf16_planted(uint16_t x) { return x >= 0x4010 && x <= 0x4014 ? x + 3 : x; }
 
-/* An f16 constant goes through the integer that holds its bits. On arm64 the native type is converted by value. */
+/* An f16 constant goes through the integer that holds its bits. On arm64 the native type is converted by
+ * value. */
 uint16_t half_stored(uint16_t bits) {
 #ifdef __aarch64__
   __fp16 half;

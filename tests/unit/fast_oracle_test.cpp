@@ -36,7 +36,11 @@ Focus focus_for(const InputBlock& inputs, size_t kernel) {
   const uint64_t random = mix(inputs.first, kernel);
   if (random % 16 == 0) return {{inputs.first + (1 | (random >> 8) % block_size)}, {}};
   if (random % 16 > 2) return {};
-  return {{}, {{{0, UINT64_MAX}, std::ldexp(1, -static_cast<int>(random >> 8 & 63)), std::ldexp(1.5, -static_cast<int>(random >> 16 & 31)), (random >> 24 & 1) != 0 ? 1.25 : -1}}};
+  return {{},
+          {{{0, UINT64_MAX},
+            std::ldexp(1, -static_cast<int>(random >> 8 & 63)),
+            std::ldexp(1.5, -static_cast<int>(random >> 16 & 31)),
+            (random >> 24 & 1) != 0 ? 1.25 : -1}}};
 }
 
 template <class Word>

@@ -15,7 +15,9 @@ constexpr uint64_t all_f32 = uint64_t{1} << 32;
 constexpr int trials = 200;
 
 // What both machines get wrong alike.
-int32_t shared_residue(uint64_t ordinal, uint64_t seed) { return static_cast<int32_t>(mix(seed, ordinal) % 5) - 2; }
+int32_t shared_residue(uint64_t ordinal, uint64_t seed) {
+  return static_cast<int32_t>(mix(seed, ordinal) % 5) - 2;
+}
 
 struct Trial {
   uint64_t seed;
@@ -40,13 +42,15 @@ struct Trial {
     const Location location = locate(sides[0], sides[1], size);
     for (const Located& located : location.found) {
       REQUIRE(change(located.ordinal) != 0);
-      REQUIRE(located.residues == std::array{shared_residue(located.ordinal, seed), other_residue(located.ordinal)});
+      REQUIRE(located.residues ==
+              std::array{shared_residue(located.ordinal, seed), other_residue(located.ordinal)});
     }
     return location;
   }
 
   [[nodiscard]] int32_t other_residue(uint64_t ordinal) const {
-    return static_cast<int32_t>(static_cast<uint32_t>(shared_residue(ordinal, seed)) + static_cast<uint32_t>(change(ordinal)));
+    return static_cast<int32_t>(static_cast<uint32_t>(shared_residue(ordinal, seed)) +
+                                static_cast<uint32_t>(change(ordinal)));
   }
 };
 
@@ -57,9 +61,15 @@ int32_t amount(uint64_t seed, uint64_t ordinal) {
 }
 
 Trial sparse_trial(uint64_t seed, const std::vector<uint64_t>& ordinals) {
-  Trial trial{seed, all_f32, [=](uint64_t ordinal) { return std::ranges::binary_search(ordinals, ordinal) ? amount(seed, ordinal) : 0; }, {}};
+  Trial trial{seed,
+              all_f32,
+              [=](uint64_t ordinal) {
+                return std::ranges::binary_search(ordinals, ordinal) ? amount(seed, ordinal) : 0;
+              },
+              {}};
   for (const uint64_t ordinal : ordinals) {
-    if (trial.blocks.empty() || trial.blocks.back() != ordinal / block_size) trial.blocks.push_back(ordinal / block_size);
+    if (trial.blocks.empty() || trial.blocks.back() != ordinal / block_size)
+      trial.blocks.push_back(ordinal / block_size);
   }
   return trial;
 }
@@ -91,7 +101,8 @@ TEST_CASE("a run of differences is named", "[locate]") {
       const Location location = sparse_trial(seed, ordinals).run();
       named += location.found.empty() ? 0 : 1;
       CAPTURE(length, seed);
-      CHECK((location.estimate > 0.25 * static_cast<double>(length) && location.estimate < 4.0 * static_cast<double>(length)));
+      CHECK((location.estimate > 0.25 * static_cast<double>(length) &&
+             location.estimate < 4.0 * static_cast<double>(length)));
     }
     CAPTURE(length);
     CHECK(named >= trials * 95 / 100);
@@ -105,7 +116,12 @@ TEST_CASE("dense differences are named, and their number is estimated", "[locate
     int named = 0;
     for (uint64_t seed = 0; seed < trials; ++seed) {
       const uint64_t size = uint64_t{1} << (16 + seed % 3);
-      Trial trial{seed, size, [=](uint64_t ordinal) { return mix(seed + 1000, ordinal) % 100 < percent ? amount(seed, ordinal) : 0; }, {}};
+      Trial trial{seed,
+                  size,
+                  [=](uint64_t ordinal) {
+                    return mix(seed + 1000, ordinal) % 100 < percent ? amount(seed, ordinal) : 0;
+                  },
+                  {}};
       while (trial.blocks.size() < size / block_size) trial.blocks.push_back(trial.blocks.size());
       const Location location = trial.run();
       named += location.found.empty() ? 0 : 1;
