@@ -67,10 +67,10 @@ void KernelOptions::default_to(const Report& report) {
   const Selection& old = report.run.selection;
   if (!selection.symbol.empty() || (!selection.libraries.empty() && old.symbol.empty())) return;
   if (selection.libraries.empty()) selection.libraries = old.libraries;
-  if (old.symbol.empty()) return;
-  std::tie(selection.symbol, selection.call, selection.name, selection.op, selection.format,
-           selection.length_multiple) =
-      std::tie(old.symbol, old.call, old.name, old.op, old.format, old.length_multiple);
+  if (selection.op.empty()) selection.op = old.op;
+  if (selection.format.empty()) selection.format = old.format;
+  std::tie(selection.symbol, selection.call, selection.name, selection.length_multiple) =
+      std::tie(old.symbol, old.call, old.name, old.length_multiple);
 }
 
 void BudgetOptions::add_to(CLI::App& command, bool with_max_ulp) {

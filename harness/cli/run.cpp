@@ -32,6 +32,9 @@ Catalog prepare(RunOptions& options, const std::optional<Budgets>& budgets) {
   const std::optional<Report> old =
       options.like.empty() ? std::nullopt : std::optional(read_report_file(options.like));
   if (old) options.kernels.default_to(*old);
+  // Recorded, so that a gate knows why the other cases are not there.
+  std::vector<std::string>& cases = options.kernels.selection.filter.cases;
+  if (old && cases.empty()) cases = old->run.selection.filter.cases;
 
   Catalog catalog = options.kernels.find();
   old ? repeat_inputs(*old, catalog.entries) : choose_inputs(options.inputs, catalog.entries);

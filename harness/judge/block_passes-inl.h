@@ -93,17 +93,20 @@ Residues subtract(const Word* got, const ReferenceBlock<Word>& reference, bool w
 }
 
 template <class Word>
-bool all_nan(const Format& format, const Word* got) {
+Extent magnitudes(const Format& format, const Word* got) {
   const Signed<Word> d;
   const size_t lanes = hn::Lanes(d);
   const auto magnitude = set_signed<Word>(format.sign_bit() - 1);
   auto least = magnitude;
-#pragma GCC unroll 4
+  auto most = hn::Zero(d);
+#pragma GCC unroll 2
   for (size_t i = 0; i < block_size; i += 2 * lanes) {
-    least =
-        hn::Min(least, hn::Min(load_signed(got + i) & magnitude, load_signed(got + i + lanes) & magnitude));
+    const auto first = load_signed(got + i) & magnitude;
+    const auto second = load_signed(got + i + lanes) & magnitude;
+    least = hn::Min(least, hn::Min(first, second));
+    most = hn::Max(most, hn::Max(first, second));
   }
-  return hn::AllTrue(d, least > set_signed<Word>(format.infinity()));
+  return {hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, most))};
 }
 
 // From steps outward to steps upward.

@@ -52,7 +52,7 @@ template <class Word>
 void Inspector<Word>::inspect_span(const Outputs<Word>& outputs, const Span& span, Tally& tally,
                                    const OnFindings& on_findings, Summary& summary) {
   const ReferenceBlock<Word>& reference = reference_.block();
-  const Survey survey = passes_.survey(*formats_.out, span, outputs.got, reference.want.data(), lanes_);
+  const Survey survey = passes_.survey(*formats_.out, span, outputs.got, reference, lanes_);
   summary.steps = {std::min(summary.steps.least, survey.steps.least),
                    std::max(summary.steps.most, survey.steps.most)};
 
@@ -78,7 +78,9 @@ void Inspector<Word>::inspect_span(const Outputs<Word>& outputs, const Span& spa
   for (const Stratum stratum : {Stratum::normal, Stratum::subnormal, Stratum::flushed}) {
     const uint32_t mask = mark::of(stratum);
     if ((marks & mask) == 0) continue;
-    summary.numeric += passes_.select(span, lanes_.marks.data(), mask).count;
+    const bool every_lane = (marks & (mark::findings | mark::gave_nan | mark::numeric)) == mask;
+    summary.numeric +=
+        every_lane ? span.end - span.begin : passes_.select(span, lanes_.marks.data(), mask).count;
     const uint64_t steps = passes_.largest_distance(span, lanes_, mask);
     const InCell<Stratum> key{stratum, span.cell};
     const auto known = tally.peaks.find(key);

@@ -28,7 +28,11 @@ Histogram bin(uint32_t (*count_at_least)(const Step*, int32_t), const Step* step
 template <class Word>
 void Judge<Word>::sweep(const Outputs<Word>& outputs, Tally& tally) {
   tally.inputs += outputs.inputs->count;
-  if (!sweep_near_answers(outputs, tally)) sweep_any(outputs, tally);
+  const Bits first = outputs.inputs->first;
+  const bool alike =
+      reference_.block().outline && tally.focus.last_in_cell(*formats_.in, first) - first >= block_size - 1;
+  if (!alike || !(sweep_near_answers(outputs, tally) || sweep_nans(outputs, tally)))
+    sweep_any(outputs, tally);
   if (fingerprinter_.keeps_outputs()) {
     reference_.add_answers();
     fingerprinter_.keep(outputs, reference_.block().want.data(), tally);
@@ -55,15 +59,10 @@ bool Judge<Word>::under_bar(const Word* got, const Residues& residues, double ba
 template <class Word>
 bool Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally) {
   const ReferenceBlock<Word>& reference = reference_.block();
-  const Bits first = outputs.inputs->first;
-  if (!reference.outline || tally.focus.last_in_cell(*formats_.in, first) - first < block_size - 1)
-    return false;
   const Outline& block = *reference.outline;
-  if (block.kind == Outline::Kind::nan) {
-    if (!passes_.all_nan(*formats_.out, outputs.got)) return false;
-    fingerprinter_.add(outputs, {.nan_bits = outputs.got}, tally);
-    return true;
-  }
+  const Bits first = outputs.inputs->first;
+  // The first result tells most of the blocks that have no chance.
+  if (block.kind == Outline::Kind::nan || formats_.out->is_nan(outputs.got[0])) return false;
 
   Residues residues;
   if (!reference_.surely_matches(outputs.got)) {
@@ -124,6 +123,40 @@ void Judge<Word>::count_residues(const Outputs<Word>& outputs, Extent steps, Tal
   for (size_t i = 0; i < histogram.size(); ++i) tally.histogram[i] += histogram[i];
   print.misrounded = static_cast<uint32_t>(block_size - histogram[exact_bin]);
   fingerprinter_.add(outputs, print, tally);
+}
+
+// A block whose results are all NaN, or whose answers are and whose results are not.
+template <class Word>
+bool Judge<Word>::sweep_nans(const Outputs<Word>& outputs, Tally& tally) {
+  const Format& out = *formats_.out;
+  const InputBlock& inputs = *outputs.inputs;
+  const bool nan_due = reference_.block().outline->kind == Outline::Kind::nan;
+  const bool nan_given = out.is_nan(outputs.got[0]);
+  if (!nan_due && !nan_given) return false;
+  const Extent sizes = passes_.magnitudes(out, outputs.got);
+  if (out.is_nan(static_cast<Bits>(sizes.least)) != out.is_nan(static_cast<Bits>(sizes.most))) return false;
+
+  BlockPrint<Word> print{.nan_bits = nan_given ? outputs.got : nullptr};
+  if (nan_due != nan_given) {
+    if (formats_.in->is_subnormal(inputs.first)) return false;  // It may be a flush.
+    reference_.add_answers();
+    Findings<Word>& lanes = inspector_.lanes();
+    if (nan_given) passes_.fill(out.quiet_nan(), lanes.steps.data(), sizeof(Word));
+    const Extent steps = passes_
+                             .subtract(nan_given ? lanes.steps.data() : outputs.got, reference_.block(),
+                                       false, lanes.residue.data())
+                             .steps;
+    // Any smaller, and they would be hashed as bytes.
+    if (steps.least >= INT8_MIN && steps.most <= INT8_MAX) return false;
+    print.residue = lanes.residue.data();
+    print.misrounded = block_size;
+    merge_into(tally.findings, {Finding::nan, tally.focus.cell_of(*formats_.in, inputs.first)},
+               {.count = block_size,
+                .first = outputs.example(0, reference_.block().want[0]),
+                .last = inputs[block_size - 1]});
+  }
+  fingerprinter_.add(outputs, print, tally);
+  return true;
 }
 
 template <class Word>

@@ -31,6 +31,7 @@ class Judge {
  private:
   bool sweep_near_answers(const Outputs<Word>& outputs, Tally& tally);
   bool under_bar(const Word* got, const Residues& residues, double bar);
+  bool sweep_nans(const Outputs<Word>& outputs, Tally& tally);
   void sweep_any(const Outputs<Word>& outputs, Tally& tally);
   void count_residues(const Outputs<Word>& outputs, Extent steps, Tally& tally);
 

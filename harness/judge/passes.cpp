@@ -20,7 +20,7 @@ Passes<Word> table() {
           fill,
           widen<Word>,
           subtract<Word>,
-          all_nan<Word>,
+          magnitudes<Word>,
           orient<Word>,
 
           bound_by_values<Word>,

@@ -86,7 +86,7 @@ struct Passes {
 
   // For whole blocks.
   Residues (*subtract)(const Word* got, const ReferenceBlock<Word>&, bool with_estimates, Word* residue);
-  bool (*all_nan)(const Format&, const Word* got);
+  Extent (*magnitudes)(const Format&, const Word* got);
   void (*orient)(const Format&, const Word* residue, const Word* want, Word* steps);
   // A bound on the numeric errors, from estimates.
   double (*bound_by_values)(const Format&, const Word* got, const ReferenceBlock<Word>&);
@@ -97,7 +97,7 @@ struct Passes {
   uint32_t (*count_bytes_at_least)(const int8_t* bytes, int32_t threshold);
   uint32_t (*count_nonzero)(const Word* words);
 
-  Survey (*survey)(const Format&, const Span&, const Word* got, const Word* want, Findings<Word>&);
+  Survey (*survey)(const Format&, const Span&, const Word* got, const ReferenceBlock<Word>&, Findings<Word>&);
   void (*measure)(const Format&, const Span&, const Word* got, const ReferenceBlock<Word>&, Errors&);
 
   // Over the lanes that have one of the marks in `mask`. They rely on zeros after the span.

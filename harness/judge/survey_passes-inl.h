@@ -21,9 +21,10 @@ uint32_t or_of_lanes(hn::Vec<Signed<Word>> vector) {
   return static_cast<uint32_t>(any);
 }
 
-template <class Word>
-Survey survey(const Format& format, const Span& span, const Word* HWY_RESTRICT results,
-              const Word* HWY_RESTRICT answers, Findings<Word>& out) {
+// If `ordinary`, the inputs are not subnormal, and the answers are well inside the normal range.
+template <bool ordinary, class Word>
+Survey survey_as(const Format& format, const Span& span, const Word* HWY_RESTRICT results,
+                 const Word* HWY_RESTRICT answers, Findings<Word>& out) {
   const Signed<Word> d;
   const auto zero = hn::Zero(d);
   const auto word = [](Bits bits) HWY_ATTR { return set_signed<Word>(bits); };
@@ -48,15 +49,16 @@ Survey survey(const Format& format, const Span& span, const Word* HWY_RESTRICT r
     const auto got_size = bits & magnitude;
     const auto want_size = want & magnitude;
     const auto got_nan = got_size > infinity;
-    const auto want_nan = want_size > infinity;
+    const auto want_nan = ordinary ? hn::FirstN(d, 0) : want_size > infinity;
     const auto got = hn::IfThenElse(got_nan, quiet_nan, bits);
     const auto wrong = got != want;
     const auto same_sign = hn::AndNot(magnitude, got ^ want) == zero;
-    const auto larger = hn::Max(got_size, want_size);
+    const auto larger = ordinary ? got_size : hn::Max(got_size, want_size);
 
     const auto nan = hn::Xor(got_nan, want_nan);
-    const auto infinite = hn::And(wrong, larger == infinity);
-    const auto numeric = hn::AndNot(infinite, hn::Not(hn::Or(got_nan, want_nan)));
+    const auto infinite = ordinary ? larger == infinity : hn::And(wrong, larger == infinity);
+    const auto numeric =
+        ordinary ? got_size < infinity : hn::AndNot(infinite, hn::Not(hn::Or(got_nan, want_nan)));
     const auto ordinal = hn::IfThenElse(same_sign, got_size, hn::Neg(got_size));
     const auto distance = hn::IfThenElse(same_sign, hn::Abs(got_size - want_size), got_size + want_size);
     const auto capped = hn::IfThenElse(distance < zero, step_cap, distance);
@@ -64,20 +66,24 @@ Survey survey(const Format& format, const Span& span, const Word* HWY_RESTRICT r
     const auto steps = hn::IfThenElseZero(numeric, hn::IfThenElse(downward, hn::Neg(capped), capped));
 
     auto marks = hn::IfThenElseZero(
-        numeric, hn::IfThenElse(want_size < min_normal, word(mark::of(Stratum::subnormal)), usual_stratum));
+        numeric,
+        ordinary ? usual_stratum
+                 : hn::IfThenElse(want_size < min_normal, word(mark::of(Stratum::subnormal)), usual_stratum));
     const auto add = [&](auto lanes, uint32_t mask)
                          HWY_ATTR { marks = hn::IfThenElse(lanes, marks | word(mask), marks); };
     add(got_nan, mark::gave_nan);
     add(nan, mark::of(Finding::nan));
     add(infinite, mark::of(Finding::infinity));
-    add(hn::And(wrong, larger == zero), mark::of(Finding::zero_sign));
-    add(hn::And(infinite, distance == word(1)), mark::one_step_from_infinity);
-    add(want_size == min_normal, mark::at_min_normal);
-    add(hn::AndNot(hn::Or(want_size == zero, want_size > min_normal), got_size == zero),
-        mark::as_if_result_flushed);
-    if (subnormal_inputs)
-      add(hn::And(wrong, hn::Or(got == as_if_plus_zero, got == as_if_signed_zero)),
-          mark::as_if_input_flushed);
+    if constexpr (!ordinary) {
+      add(hn::And(wrong, larger == zero), mark::of(Finding::zero_sign));
+      add(hn::And(infinite, distance == word(1)), mark::one_step_from_infinity);
+      add(want_size == min_normal, mark::at_min_normal);
+      add(hn::AndNot(hn::Or(want_size == zero, want_size > min_normal), got_size == zero),
+          mark::as_if_result_flushed);
+      if (subnormal_inputs)
+        add(hn::And(wrong, hn::Or(got == as_if_plus_zero, got == as_if_signed_zero)),
+            mark::as_if_input_flushed);
+    }
 
     store_signed(got - want, &out.residue[i]);
     store_signed(hn::IfThenElseZero(got_nan, bits), &out.nan_bits[i]);
@@ -94,6 +100,16 @@ Survey survey(const Format& format, const Span& span, const Word* HWY_RESTRICT r
   return {or_of_lanes<Word>(any),
           {hn::GetLane(hn::MinOfLanes(d, least_steps)), hn::GetLane(hn::MaxOfLanes(d, most_steps))},
           {hn::GetLane(hn::MinOfLanes(d, least_ordinal)), hn::GetLane(hn::MaxOfLanes(d, most_ordinal))}};
+}
+
+template <class Word>
+Survey survey(const Format& format, const Span& span, const Word* results,
+              const ReferenceBlock<Word>& reference, Findings<Word>& out) {
+  const std::optional<Outline>& block = reference.outline;
+  const bool ordinary =
+      !span.subnormal && block && block->least > format.min_normal() && block->most < format.max_finite();
+  return (ordinary ? survey_as<true, Word> : survey_as<false, Word>)(format, span, results,
+                                                                     reference.want.data(), out);
 }
 
 template <class Word>

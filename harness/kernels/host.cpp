@@ -91,13 +91,14 @@ uint64_t main_id_register() {
   return id;
 }
 
+// Implementer 0 is reserved for software.
+bool under_qemu() { return (main_id_register() >> 24 & 0xff) == 0; }
+
 std::string cpu_name() {
+  if (under_qemu()) return "QEMU";
   return fmt::format("Arm implementer {:#04x} part {:#05x}", main_id_register() >> 24 & 0xff,
                      main_id_register() >> 4 & 0xfff);
 }
-
-// Implementer 0 is reserved for software.
-bool under_qemu() { return (main_id_register() >> 24 & 0xff) == 0; }
 
 Features detect_features() {
   return {{"neon", true},

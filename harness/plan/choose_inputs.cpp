@@ -8,8 +8,10 @@ namespace {
 // Null if a file has none for this format.
 std::shared_ptr<const InputSpec> spec_for(const InputChoice& choice, const std::optional<std::string>& file,
                                           const Format& format) {
-  InputSpec spec{.generator = file ? std::string(InputSpec::list) : *InputSpec::find_generator(choice.inputs),
-                 .seed = choice.seed};
+  InputSpec spec{.generator =
+                     file ? std::string(InputSpec::list) : *InputSpec::find_generator(choice.inputs)};
+  // Other sets take none, so that their probes agree between any two runs.
+  if (spec.generator == InputSpec::quick) spec.seed = choice.seed;
   if (!choice.range.empty()) spec.range = ValueRange::parse(format, choice.range);
   if (file) {
     try {

@@ -44,6 +44,38 @@ void add_located(const Sides& sides, const Located& located, Difference& differe
   difference.examples.push_back({input, want, {got(located.residues[0]), got(located.residues[1])}});
 }
 
+// For each binade, a range outside which both sides are correctly rounded, and so cannot differ.
+using Suspects = std::vector<std::optional<BitRange>>;
+
+Suspects find_suspects(const Sides& sides) {
+  const Format& in = *sides.exact.formats().in;
+  Suspects suspects(in.binade_count());
+  const auto add = [&](BitRange inputs) {
+    std::optional<BitRange>& known = suspects.at(in.binade(inputs.first));
+    known =
+        known ? BitRange{std::min(known->first, inputs.first), std::max(known->last, inputs.last)} : inputs;
+  };
+  if (sides.nan_bits) std::ranges::for_each(Focus().cells(in), add);
+  for (const Op::Value& second : sides.exact.op().also_right)
+    add({round_to(in, second.input), round_to(in, second.input)});
+  for (const Detail* detail : {sides.a.get(), sides.b.get()}) {
+    const std::vector<BitRange> cells = detail->focus.cells(in);
+    for (const Detail::CellPeak& peak : detail->peaks) {
+      const BitRange cell = cells.at(peak.cell);
+      if (peak.steps > 0) add({cell.first, in.is_finite(cell.first) ? cell.last : cell.first});
+    }
+    for (const Detail::CellFinding& finding : detail->findings) add(finding.inputs);
+  }
+  return suspects;
+}
+
+void add_slice(const Format& in, BitRange slice, const Suspects& suspects, Difference& difference) {
+  for (uint32_t binade = in.binade(slice.first); binade <= in.binade(slice.last); ++binade) {
+    if (suspects[binade] && suspects[binade]->overlaps(slice))
+      difference.slices.push_back(slice.within(*suspects[binade]));
+  }
+}
+
 void compare_checksums(const Sides& sides, Difference& difference) {
   const uint64_t size = sides.inputs->size();
   const uint64_t slice_size = blocks_per_slice(size) * block_size;
@@ -51,6 +83,7 @@ void compare_checksums(const Sides& sides, Difference& difference) {
   uint64_t least = 0;
   uint64_t most = 0;
   uint64_t nan_slices = 0;
+  const Suspects suspects = find_suspects(sides);
   std::vector<bool> differs;
   for (uint64_t first = 0; first < size; first += slice_size) {
     const Detail::SlicePrint& a = sides.a->slices.at(differs.size());
@@ -59,7 +92,8 @@ void compare_checksums(const Sides& sides, Difference& difference) {
     const bool only_nans = sides.nan_bits && a.hash == b.hash && a.nan_hash != b.nan_hash;
     differs.push_back(a.hash != b.hash);
     if (!differs.back() && !only_nans) continue;
-    difference.slices.push_back({(*sides.inputs)[first], (*sides.inputs)[first + length - 1]});
+    add_slice(*sides.exact.formats().in, {(*sides.inputs)[first], (*sides.inputs)[first + length - 1]},
+              suspects, difference);
     if (sides.nan_bits && a.first_nan_ordinal == b.first_nan_ordinal && a.first_nan != b.first_nan &&
         a.first_nan != 0 && b.first_nan != 0) {
       const Bits input = (*sides.inputs)[a.first_nan_ordinal];

@@ -82,7 +82,8 @@ Location locate(const Checksums& a, const Checksums& b, uint64_t set_size) {
     if (level == 0) location.complete = lone == occupied;
     // The densest sample that is not crowded gives the estimate. A crowded cell holds two at least.
     if (estimated) continue;
-    location.estimate = std::max(location.estimate, std::ldexp(2 * occupied - lone, 3 * static_cast<int>(level)));
+    location.estimate =
+        std::max(location.estimate, std::ldexp(2 * occupied - lone, 3 * static_cast<int>(level)));
     estimated = 4 * lone >= occupied;
     if (estimated && lone < occupied && occupied < 0.9 * cells_per_level) {
       location.estimate = std::max(location.estimate, estimate_from_occupancy(occupied, level, set_size));

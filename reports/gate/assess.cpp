@@ -43,6 +43,7 @@ class Assessor {
     const Detail::CellFinding* first = nullptr;
     uint64_t count = 0;
     bool certain = false;
+    bool partly_allowed = false;
   };
 
   void fail(std::string message, std::optional<Example> example = {}, bool undecided = false) {
@@ -109,6 +110,7 @@ class Assessor {
       Unexcused& unexcused = unexcused_[finding.kind];
       if (unexcused.first == nullptr && outside(finding.inputs.first)) unexcused.first = &finding;
       unexcused.certain |= outside(finding.inputs.first) || outside(finding.inputs.last);
+      unexcused.partly_allowed |= !outside(finding.inputs.first) || !outside(finding.inputs.last);
       unexcused.count += finding.count;
     }
     if (excused) assessment_.excused.insert({finding.kind, finding.cell});
@@ -117,7 +119,8 @@ class Assessor {
   void report_findings() {
     for (const auto& [kind, unexcused] : unexcused_) {
       const std::string what =
-          fmt::format("{} at up to {}", info(kind).name, counted(unexcused.count, "input"));
+          fmt::format("{} at {}{}", info(kind).name, unexcused.partly_allowed ? "up to " : "",
+                      counted(unexcused.count, "input"));
       if (!unexcused.certain) {
         fail(what + " may lie outside the allowances", {}, true);
         continue;

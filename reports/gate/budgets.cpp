@@ -21,7 +21,12 @@ void add_ends(const std::vector<BitRange>& ranges, const Format& format, std::se
 std::vector<BitRange> Allowance::inputs(const Format& format) const { return bit_ranges(range, format); }
 
 bool Rule::is_for(const Host& host) const {
-  return any_matches(cpu, host.cpu) && any_matches(os, host.os) && any_matches(arch, host.arch);
+  const auto fits = [](const std::vector<std::string>& patterns, const std::string& text) {
+    return patterns.empty() || std::ranges::any_of(patterns, [&](const std::string& pattern) {
+             return matches(lower_case(pattern), lower_case(text));
+           });
+  };
+  return fits(cpu, host.cpu) && fits(os, host.os) && fits(arch, host.arch);
 }
 
 std::vector<const Rule*> Budgets::rules_for(const Candidate& candidate) const {

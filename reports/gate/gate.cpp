@@ -45,6 +45,7 @@ class Gate {
     for (const Report& report : reports_) gate_report(report);
     for (const std::string& target : options_.required_targets) require(target);
     if (options_.budgets) {
+      for (const Rule& rule : options_.budgets->rules) check_named_cases(rule);
       if (reports_.size() > 1) check_distances(*options_.budgets);
       std::ranges::move(advice_.notes(*options_.budgets, reports_), std::back_inserter(verdict_.notes));
       verdict_.budget_files = options_.budgets->files;
@@ -94,7 +95,11 @@ class Gate {
 
   Ruling rule_on(Evidence result, std::optional<Evidence> before) {
     Ruling ruling{result->name, result->target, result};
-    if (before) ruling.change = describe_change(*result.result, *before->result);
+    result.check_figures();
+    if (before) {
+      before->check_figures();
+      ruling.change = describe_change(*result.result, *before->result);
+    }
     if (const std::optional<Failure> failure = incompleteness(*result.result)) {
       ruling.failures = {*failure};
     } else if (options_.budgets) {
@@ -149,6 +154,31 @@ class Gate {
     if (measured.empty()) return fail("*", target, "this target is required, but nothing was measured on it");
     for (const auto& [name, reason] : skipped) {
       if (!measured.contains(name)) fail(name, target, "this target is required, but " + reason);
+    }
+  }
+
+  // A rule that spells out a case, of a kernel that was measured whole, has lost that case or misspells it.
+  void check_named_cases(const Rule& rule) {
+    for (const std::string& name : rule.match) {
+      if (rule.may_skip || name.find_first_of("*?[\\") != std::string::npos) continue;
+      const std::string kernel = name.substr(0, name.find('/')) + '/';
+      bool expected = false;
+      bool present = false;
+      for (const Report& report : reports_) {
+        const Selection& selection = report.run.selection;
+        const bool whole = rule.is_for(report.host) && selection.symbol.empty() && selection.op.empty() &&
+                           selection.format.empty();
+        for (const Result& result : report.results) {
+          present |= result.name == name;
+          expected |= whole && result.name.starts_with(kernel) &&
+                      result.input_set.spec.generator != InputSpec::list &&
+                      result.status != Status::skipped && any_matches(rule.target, result.target) &&
+                      selection.filter.selects(name, result.target);
+        }
+      }
+      if (expected && !present)
+        fail(name, "",
+             fmt::format("{} names this case, but no report has it, and no filter left it out", rule.name));
     }
   }
 

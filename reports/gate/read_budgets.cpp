@@ -13,7 +13,13 @@ std::vector<std::string> read_words(const Json& object, const char* key) {
   if (list.empty() || !std::ranges::all_of(list, [](const Json& word) { return word.is_string(); })) {
     throw Error("'{}' must be a string, or a list of one or more", key);
   }
-  return list.get<std::vector<std::string>>();
+  auto words = list.get<std::vector<std::string>>();
+  for (const std::string& word : words) {
+    // It would match nothing, and a stricter rule would be lost with only a note.
+    if (word.empty() || word.starts_with(' ') || word.ends_with(' '))
+      throw Error("'{}' has {}, which is empty or has a stray space", key, to_text(word));
+  }
+  return words;
 }
 
 std::optional<double> read_limit(const Json& object, const char* key) {

@@ -42,7 +42,7 @@ Json json_of(Evidence evidence, const Budgets* budgets) {
   Json facts = Json::array({Json::array({"inputs", describe_coverage(result)}),
                             Json::array({"misrounded", with_commas(result.misrounded)})});
   for (const auto& [label, worst] : {std::pair("max ulp", result.worst), {"normal", result.worst_normal}}) {
-    if (worst)
+    if (worst && (facts.size() == 2 || worst->example != result.worst->example))
       facts.push_back(
           {label, fmt::format("{}: {}", describe(worst), describe_in_full(result.formats, worst->example))});
   }

@@ -30,7 +30,9 @@ std::string counted(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
 
-std::string describe(Ulps error) { return fmt::format("{:.7g}", error.value()); }
+std::string describe(Ulps error) {
+  return fmt::format(fmt::runtime(error.value() < 1e9 ? "{}" : "{:.7g}"), error.value());
+}
 
 std::string describe(const std::optional<Worst>& worst) { return worst ? describe(worst->error) : "-"; }
 

@@ -53,6 +53,34 @@ std::shared_ptr<const InputSet> Evidence::inputs() const {
   });
 }
 
+void Evidence::check_figures() const {
+  const std::shared_ptr<const Detail> stored = detail();
+  std::optional<Ulps> worst;
+  std::optional<Ulps> normal;
+  uint64_t steps = 0;
+  for (const Detail::CellPeak& peak : stored->peaks) {
+    worst = std::max(worst.value_or(Ulps()), peak.error);
+    if (peak.stratum == Stratum::normal) normal = worst;
+    steps = std::max(steps, peak.steps);
+  }
+  std::map<Finding, uint64_t> in_detail;
+  std::map<Finding, uint64_t> listed;
+  for (const Detail::CellFinding& finding : stored->findings) in_detail[finding.kind] += finding.count;
+  for (const FindingReport& finding : result->findings) {
+    if (!finding.fatal() || result->status == Status::complete) listed[finding.kind] += finding.count;
+  }
+  uint64_t misrounded = 0;
+  for (const Detail::SlicePrint& slice : stored->slices) misrounded += slice.misrounded;
+  const auto figure = [](const std::optional<Worst>& shown) {
+    return shown ? std::optional(shown->error) : std::nullopt;
+  };
+  if (worst != figure(result->worst) || normal != figure(result->worst_normal) ||
+      steps != result->max_steps || misrounded != result->misrounded || in_detail != listed) {
+    throw Error("{}: the figures of {} on {} do not match its detail; was the report edited?", report->path,
+                result->name, result->target);
+  }
+}
+
 Example Evidence::example(Bits input, Bits residue, uint32_t length, uint32_t index) const {
   const Bits want = exact().answer(input).want;
   return {input, (want + residue) & result->formats.out->all_bits(), want, length, index};

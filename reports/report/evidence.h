@@ -20,6 +20,9 @@ struct Evidence {
   [[nodiscard]] std::shared_ptr<const Detail> detail() const;
   [[nodiscard]] std::shared_ptr<const InputSet> inputs() const;
 
+  // Throws if the figures that people read are not those of the detail, on which verdicts rest.
+  void check_figures() const;
+
   [[nodiscard]] Example example(const Witness& witness) const;
   [[nodiscard]] Example example(const Detail::CellFinding& finding) const;
   [[nodiscard]] Example example(Bits input, Bits residue, uint32_t length, uint32_t index) const;

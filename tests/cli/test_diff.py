@@ -169,4 +169,6 @@ def test_damage_to_a_detail_is_noticed():
     edited("b.json", "bad.json", lower_a_figure)
     assert "bad.json: the detail of k/sqrt/f32 is damaged" in refused("diff", "a.json", "bad.json")
     assert "damaged" in refused("gate", "bad.json", "--max-ulp", 1)
+    edited("b.json", "bad.json", lambda report: report["results"][0].update(max_ulp=7))
+    assert "do not match" in refused("gate", "bad.json", "--max-ulp", 2)
     assert "would replace a.json" in refused("diff", "a.json", "b.json", "-o", "a.json")

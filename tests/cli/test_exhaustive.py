@@ -4,10 +4,11 @@ import csv
 import math
 import os
 import platform
+import random
 from pathlib import Path
 
 import pytest
-from support import ROOT, X86, function, measure
+from support import ROOT, X86, as_json, function, measure, planted
 
 TABLE = (ROOT / "tests" / "data" / "glibc-2.36-f32.tsv").read_text().splitlines()
 ROWS = list(csv.DictReader((line for line in TABLE if not line.startswith("#")), delimiter="\t"))
@@ -29,3 +30,27 @@ def test_the_glibc_table(row):
     assert result["misrounded"] == int(row["misrounded"])
     assert result["max_ulp"] == math.ceil(float(row["max_ulp"]) * 1e4) / 1e4
     assert Path("report.json").stat().st_size < 150e3
+
+
+def test_diff_names_a_differing_input_whatever_their_number():
+    planted("right.json", "--inputs", "exhaustive")
+    generator = random.Random(os.environ.get("LASTBIT_THOROUGH_SEED", "0"))
+    for _ in range(10 if THOROUGH else 1):
+        start, seed = generator.randrange(2**23, 2**30), generator.randrange(2**32)
+        shapes = [
+            {"first": start, "last": start},
+            {"first": start, "last": start + 10 * 99_999_989 - 1, "every": 99_999_989},
+            {"first": start, "last": start + 999},
+            {"first": 0, "last": 0x7F7FFFFF, "percent": 80, "seed": seed},  # 40% of all.
+        ]
+        for shape, count in zip(shapes, (1, 10, 1000, 0.8 * 0x7F800000), strict=True):
+            planted("wrong.json", "--inputs", "exhaustive", **shape)
+            assert Path("wrong.json").stat().st_size < 150e3
+            (result,) = as_json("diff", "right.json", "wrong.json", status=1)["results"]
+            assert result["differences"][0]["count"] == pytest.approx(count, rel=1e-4)
+            assert result["examples"]
+            for example in result["examples"]:
+                bits = int(example["input"][0], 16)
+                assert shape["first"] <= bits <= shape["last"] and bits % shape.get("every", 1) == 0
+                assert (bits ^ seed) * 2654435761 % 2**32 <= shape.get("percent", 100) / 100 * 2**32
+                assert [int(got, 16) - int(example["want"], 16) for got in example["got"]] == [0, 1]

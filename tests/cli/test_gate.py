@@ -133,6 +133,9 @@ def test_it_fails_closed():
     for target in ("absent", "neon"):
         assert "required" in failures("report.json", "--max-ulp", 1, "--require-target", target)[0]["message"]
 
+    for name, status in (("sound/sqrt/float32", 1), ("sound/*/f64", 0), ("fragile/sqrt/f32", 0)):
+        lastbit("gate", "report.json", *budgets({"max_ulp": 1}, {"match": name, "max_ulp": 0.1}), status=status)
+
     edited("report.json", "skipped.json", lambda report: report["results"].pop(0))
     assert "no target" in failures("skipped.json", "--max-ulp", 1)[0]["message"]
     edited("report.json", "empty.json", lambda report: report["results"].clear())
@@ -146,6 +149,7 @@ def test_it_fails_closed():
         ('{"budgets": [{"match": "*", "max_upl": 1}]}', "rule 1: unknown key 'max_upl'; did you mean 'max_ulp'?"),
         ('{"budgets": [{"match": "*", "max_ulp": "1"}]}', "without quotes"),
         ('{"budgets": [{"match": "*", "max_ulp": 1, "max_ulp": 2}]}', "stands twice"),
+        ('{"budgets": [{"match": "* ", "max_ulp": 1}]}', "stray space"),
         ('{"budgets": [{"match": "*"}]}', "it needs max_ulp"),
         ('{"budgets": [{"max_ulp": 1}]}', "needs 'match'"),
         ('{"budgets": [{"match": "*", "max_ulp": 1, "allow": [{"kind": "nan"}]}]}', "a 'range' or a 'max_count'"),

@@ -75,13 +75,17 @@ void root_spoils_input(float* in, float* out, size_t n) {
 void root_leaks_mode(const float* in, float* out, size_t n) {
   root_array(in, out, n);
   fesetround(FE_UPWARD);
+#ifdef __x86_64__
+  __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040); /* Flush to zero, both ways. */
+#endif
 }
 float root_prints(float x) {
   if (x == 4) puts("chatter"), fflush(stdout);
   return sqrtf(x);
 }
 
-/* The answer moves by $STEPS, 1 unless set, for the inputs from $FIRST to $LAST that $EVERY divides. */
+/* The answer moves by $STEPS, 1 unless set, for the inputs from $FIRST to $LAST that $EVERY divides.
+ * With $PERCENT, it moves for that share of them, as $SEED picks. */
 static uint32_t setting(const char* name, uint32_t otherwise) {
   const char* text = getenv(name);
   return text != NULL ? (uint32_t)strtoll(text, NULL, 0) : otherwise;
@@ -91,10 +95,14 @@ void root_planted(const float* in, float* out, size_t n) {
   const uint32_t last = setting("LAST", setting("FIRST", 0));
   const uint32_t every = setting("EVERY", 1);
   const uint32_t steps = setting("STEPS", 1);
+  const uint32_t share = (uint32_t)(setting("PERCENT", 100) * (UINT32_MAX / 100.0));
+  const uint32_t seed = setting("SEED", 0);
   root_array(in, out, n);
+  if (bits_of(in[0]) > last || bits_of(in[n - 1]) < first) return; /* They ascend. */
   for (size_t i = 0; i < n; ++i) {
     const uint32_t bits = bits_of(in[i]);
-    if (bits >= first && bits <= last && bits % every == 0) out[i] = from_bits(bits_of(out[i]) + steps);
+    if (bits >= first && bits <= last && bits % every == 0 && (bits ^ seed) * 2654435761U <= share)
+      out[i] = from_bits(bits_of(out[i]) + steps);
   }
 }
 float root_positive_nans(float x) { return x < 0 ? NAN : sqrtf(x); }

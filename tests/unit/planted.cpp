@@ -23,6 +23,8 @@ std::vector<Planted> planted_kernels(const Exact& exact) {
       {"always its input",
        [&in, &out](Bits input, Bits) { return &in == &out ? input : round_to(out, in.to_double(input)); }},
       {"random bits", [&out](Bits input, Bits) { return mix(input) & out.all_bits(); }},
+      {"never NaN",
+       [&out](Bits input, Bits want) { return out.is_nan(want) ? out.infinity() - input % 3 : want; }},
       {"saturates",
        [&out](Bits, Bits want) { return out.magnitude(want) == out.infinity() ? want - 1 : want; }},
       {"flushes",
