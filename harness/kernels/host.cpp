@@ -58,16 +58,18 @@ bool under_qemu() {
          cpu_name().starts_with("QEMU TCG");
 }
 
-// The compiler's test also asks whether the system saves the registers. It lacks the newer names.
+// The compiler's test also asks whether the system saves the registers. Not every compiler knows the other
+// names.
 Features detect_features() {
 #define LASTBIT_FEATURE(name) {name, __builtin_cpu_supports(name) != 0}
-  Features features{LASTBIT_FEATURE("sse2"),     LASTBIT_FEATURE("ssse3"),     LASTBIT_FEATURE("sse4.1"),
-                    LASTBIT_FEATURE("sse4.2"),   LASTBIT_FEATURE("avx"),       LASTBIT_FEATURE("avx2"),
-                    LASTBIT_FEATURE("fma"),      LASTBIT_FEATURE("fma4"),      LASTBIT_FEATURE("avx512f"),
-                    LASTBIT_FEATURE("avx512dq"), LASTBIT_FEATURE("avx512bw"),  LASTBIT_FEATURE("avx512vl"),
-                    LASTBIT_FEATURE("avx512er"), LASTBIT_FEATURE("avx512bf16")};
+  Features features{LASTBIT_FEATURE("sse2"),      LASTBIT_FEATURE("ssse3"),    LASTBIT_FEATURE("sse4.1"),
+                    LASTBIT_FEATURE("sse4.2"),    LASTBIT_FEATURE("avx"),      LASTBIT_FEATURE("avx2"),
+                    LASTBIT_FEATURE("fma"),       LASTBIT_FEATURE("fma4"),     LASTBIT_FEATURE("avx512f"),
+                    LASTBIT_FEATURE("avx512dq"),  LASTBIT_FEATURE("avx512bw"), LASTBIT_FEATURE("avx512vl"),
+                    LASTBIT_FEATURE("avx512bf16")};
 #undef LASTBIT_FEATURE
   features["f16c"] = features["avx"] && (cpuid(1).c >> 29 & 1) != 0;
+  features["avx512er"] = features["avx512f"] && (cpuid(7).b >> 27 & 1) != 0;
   features["avx512fp16"] = features["avx512f"] && (cpuid(7).d >> 23 & 1) != 0;
   return features;
 }
