@@ -7,6 +7,8 @@ lastbit_add_kernels(eigen SOURCES eigen.cpp LIBRARIES Eigen3::Eigen DIRECTORY "$
 lastbit_add_kernels(eigen_no_fast_math SOURCES eigen.cpp LIBRARIES Eigen3::Eigen
   VARIANT no-fast-math OPTIONS -DEIGEN_FAST_MATH=0 DIRECTORY "${kernels}/eigen+no-fast-math")
 lastbit_add_kernels(libm SOURCES libm.cpp OPTIONS -fno-builtin DIRECTORY "${kernels}/libm")
-lastbit_add_kernels(casts SOURCES casts.cpp DIRECTORY "${kernels}/casts")
+lastbit_add_kernels(casts SOURCES casts.cpp OPTIONS -frounding-math DIRECTORY "${kernels}/casts")
 
-add_custom_target(lastbit_cases DEPENDS eigen eigen_no_fast_math libm casts)
+lastbit_add_kernels(arithmetic SOURCES arithmetic.cpp OPTIONS -frounding-math -fno-math-errno
+  DIRECTORY "${kernels}/arithmetic")
+add_custom_target(lastbit_cases DEPENDS eigen eigen_no_fast_math libm casts arithmetic)

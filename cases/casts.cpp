@@ -29,7 +29,7 @@ void add_compiler_cast(lastbit_registry* registry, const char* format) {
 template <class In, class Out, size_t lanes, void (*convert)(const In*, Out*)>
 void add_instruction(lastbit_registry* registry, const char* format, const char* features = nullptr) {
   cases::Registrar{registry, "hardware", nullptr, features}.add_array<In, Out>(
-      "cast", format, [](const In* in, Out* out, size_t count) {
+      "cast", format, [](Out* out, size_t count, const In* in) {
         const size_t body = count - count % lanes;
         for (size_t i = 0; i < body; i += lanes) convert(in + i, out + i);
         if (body == count) return;
@@ -93,6 +93,13 @@ void f16_to_f32(const uint16_t* in, float* out) { STORE(out, vcvt_f32_f16(load<f
 LASTBIT_KERNELS(registry) {
   add_compiler_cast<double, float>(registry, "f64:f32");
   add_compiler_cast<float, double>(registry, "f32:f64");
+  // Out of range, C leaves these undefined; what the instructions then give is diffed, not judged.
+  add_compiler_cast<float, int32_t>(registry, "f32:i32");
+  add_compiler_cast<float, uint32_t>(registry, "f32:u32");
+  add_compiler_cast<double, int64_t>(registry, "f64:i64");
+  add_compiler_cast<int32_t, float>(registry, "i32:f32");
+  add_compiler_cast<int64_t, float>(registry, "i64:f32");
+  add_compiler_cast<uint64_t, double>(registry, "u64:f64");
 #ifdef __FLT16_MAX__
   add_compiler_cast<float, Half>(registry, "f32:f16");
   add_compiler_cast<double, Half>(registry, "f64:f16");

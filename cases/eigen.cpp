@@ -10,13 +10,30 @@ namespace {
 template <class T>
 using Array = Eigen::Array<T, Eigen::Dynamic, 1>;
 
-template <class In, class Out, class Expression>
+template <class In, class Out, size_t arity = 1, class Expression>
 void add(const cases::Registrar& kernels, const char* op, const std::string& format,
          Expression /*expression*/) {
-  kernels.add_array<In, Out>(op, format.c_str(), [](const In* in, Out* out, size_t count) {
+  kernels.add_array<In, Out, arity>(op, format.c_str(), [](Out* out, size_t count, const auto*... in) {
     const auto size = static_cast<Eigen::Index>(count);
-    Eigen::Map<Array<Out>>(out, size) = Expression()(Eigen::Map<const Array<In>>(in, size));
+    Eigen::Map<Array<Out>>(out, size) = Expression()(Eigen::Map<const Array<In>>(in, size)...);
   });
+}
+
+template <class From, class To>
+void add_cast(const cases::Registrar& kernels, const std::string& format) {
+  add<From, To>(kernels, "cast", format, [](const auto& x) { return x.template cast<To>(); });
+}
+
+template <class T>
+void add_pairs(const cases::Registrar& kernels, const char* format) {
+#define ADD(op, ...) \
+  add<T, T, 2>(kernels, #op, format, [](const auto& x, const auto& y) { return __VA_ARGS__; })
+#define ADD_CHOICE(op, functor, nans) ADD(op, x.binaryExpr(y, Eigen::internal::functor<T, T, Eigen::nans>()))
+  ADD(add, x + y), ADD(sub, x - y), ADD(mul, x * y), ADD(div, x / y), ADD(pow, x.pow(y));
+  ADD_CHOICE(fmin, scalar_min_op, PropagateNumbers), ADD_CHOICE(fmax, scalar_max_op, PropagateNumbers);
+  ADD_CHOICE(minimum, scalar_min_op, PropagateNaN), ADD_CHOICE(maximum, scalar_max_op, PropagateNaN);
+#undef ADD_CHOICE
+#undef ADD
 }
 
 template <class T>
@@ -46,15 +63,19 @@ void for_each_format(Visitor visit) {
 LASTBIT_KERNELS(registry) {
   const std::string version = "Eigen " + std::to_string(EIGEN_WORLD_VERSION) + "." +
                               std::to_string(EIGEN_MAJOR_VERSION) + "." + std::to_string(EIGEN_MINOR_VERSION);
-  const cases::Registrar kernels{registry, "eigen", version.c_str()};
+  const cases::Registrar kernels{
+      .registry = registry, .name = "eigen", .library = version.c_str(), .in_place = true};
+  for_each_format([&]<class In>(In, const char* in) { add_ops<In>(kernels, in); });
+  // EIGEN_FAST_MATH has no part in the rest, so one variant has them.
+#if EIGEN_FAST_MATH
   for_each_format([&]<class In>(In, const char* in) {
-    add_ops<In>(kernels, in);
+    add_pairs<In>(kernels, in);
     for_each_format([&]<class Out>(Out, const char* out) {
-      // EIGEN_FAST_MATH has no part in casts, so one variant has them.
-      if constexpr (!std::is_same_v<In, Out> && EIGEN_FAST_MATH) {
-        add<In, Out>(kernels, "cast", std::string(in) + ":" + out,
-                     [](const auto& x) { return x.template cast<Out>(); });
-      }
+      if constexpr (!std::is_same_v<In, Out>) add_cast<In, Out>(kernels, std::string(in) + ":" + out);
     });
   });
+  add_cast<float, int32_t>(kernels, "f32:i32");
+  add_cast<int32_t, float>(kernels, "i32:f32");
+  add_cast<int64_t, Eigen::bfloat16>(kernels, "i64:bf16");
+#endif
 }

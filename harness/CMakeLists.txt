@@ -1,5 +1,6 @@
 # How to measure.
-file(GLOB sources CONFIGURE_DEPENDS judge/*.cpp kernels/*.cpp plan/*.cpp workers/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS causes/*.cpp judge/*.cpp kernels/*.cpp plan/*.cpp probes/*.cpp search/*.cpp
+  workers/*.cpp)
 add_library(lastbit_harness STATIC ${sources})
 target_include_directories(lastbit_harness PUBLIC include)
 target_link_libraries(lastbit_harness PUBLIC lastbit_reports Threads::Threads ${CMAKE_DL_LIBS})

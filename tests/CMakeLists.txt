@@ -5,7 +5,8 @@ add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE lastbit_harness Catch2::Catch2)
 target_compile_options(unit_tests PRIVATE -O1)
 # Longest first, to keep every core busy.
-foreach(tag fast-32 fast-16 fast-mixed judge locate models exact formats inputs reports)
+foreach(tag fast-32 fast-16 fast-modes fast-casts fast-64 fast-tuples fast-written fast-mixed judge
+            locate models exact formats inputs reports)
   add_test(NAME ${tag} COMMAND unit_tests "[${tag}]")
   # Catch2 2 passes when a tag matches nothing.
   set_tests_properties(${tag} PROPERTIES FAIL_REGULAR_EXPRESSION "No tests ran")
@@ -31,6 +32,8 @@ else()
   lastbit_add_target(absent FEATURES sve)
 endif()
 lastbit_add_kernels(test_module SOURCES kernels/module.c TARGETS native absent LIBRARIES m)
+lastbit_add_kernels(zoo SOURCES kernels/zoo.cpp TARGETS native
+  OPTIONS -I${PROJECT_SOURCE_DIR} -O1 -frounding-math -ffp-contract=off -fno-math-errno)
 
 # The benchmark.
 add_executable(yardstick EXCLUDE_FROM_ALL bench/yardstick.cpp)

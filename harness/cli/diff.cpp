@@ -17,11 +17,11 @@ struct DiffOptions {
 };
 
 void save_inputs(const std::vector<Judged>& comparisons, const std::string& path) {
-  std::map<const Format*, std::set<Bits>> inputs;
+  InputLists inputs;
   for (const Judged& judged : comparisons) {
     for (const Difference& difference : judged.comparison.differences) {
       for (const DifferingInput& example : difference.examples)
-        inputs[difference.sides[0]->formats.in].insert(example.input);
+        inputs[{difference.sides[0]->formats.in, difference.sides[0]->arity()}].insert(example.input);
     }
   }
   write_file(path, write_inputs(inputs));

@@ -28,7 +28,8 @@ std::string list_formats() {
   std::vector<std::vector<std::string>> rows;
   for (const Format& format : all_formats()) {
     rows.push_back({std::string(format.name),
-                    fmt::format("{} bits, {} significant", format.width, format.precision),
+                    fmt::format("{} bits{}", format.stored_width(),
+                                format.is_integer() ? "" : fmt::format(", {} significant", format.precision)),
                     fmt::format("also {}", format.aliases)});
   }
   return columns(rows);

@@ -30,28 +30,45 @@ void KernelOptions::add_to(CLI::App& command) {
       ->needs(function);
   command.add_option("--name", selection.name, "Its name in the report, by default the symbol")
       ->needs(function);
-  command
-      .add_option("--length-multiple", selection.length_multiple,
-                  "It takes only arrays whose length is a multiple of this")
-      ->needs(function);
-  command.add_option("--op", selection.op,
-                     "The mathematical function; without --symbol, only kernels of this op");
+  Contract& contract = selection.contract;
+  for (CLI::Option* option :
+       {command.add_option("--domain", contract.domain, "The inputs that it takes; add +nan if it takes NaN")
+            ->type_name("LO:HI"),
+        command.add_option("--length-multiple", contract.length_multiple,
+                           "It takes only arrays whose length is a multiple of this"),
+        command.add_option("--alignment", contract.alignment,
+                           "It takes only arrays aligned to this many bytes"),
+        command.add_option("--over-read", contract.over_read,
+                           "It may read this many bytes past the end of an input"),
+        command.add_flag("--in-place", contract.in_place, "Its output may be its first input")})
+    option->needs(function)->group("Contract");
+  Mode& mode = selection.mode;
+  command.add_option_function<std::string>(
+      "--rounding", [&mode](const std::string& name) { mode.rounding = find_rounding(name); },
+      "nearest, zero, up or down; a cast to an integer truncates by default");
+  command.add_flag("--ftz", mode.ftz, "Run it with flush-to-zero set, and accept flushed answers");
+  command.add_option_function<std::string>(
+      "--overflow", [&mode](const std::string& name) { mode.saturate = find_overflow(name); },
+      "saturate, if what overflows must become the largest number");
+  command.add_option(
+      "--op", selection.op,
+      "A function's name, or an expression in x, y, z and w; without --symbol, only kernels of this op");
   command.add_option("--format", selection.format,
                      "f32, or in and out as in f32:f16; without --symbol, only such kernels");
-  add_filter_options(command, selection.filter);
+  add_filter_options(command, request.filter);
   add_launcher_options_to(command);
 }
 
 void KernelOptions::add_launcher_options_to(CLI::App& command) {
   command
-      .add_option("--launcher", selection.launcher,
+      .add_option("--launcher", request.launch.launcher,
                   "Run the kernels behind this command prefix, such as qemu-x86_64")
       ->type_name("CMD");
   command
-      .add_option("--worker", selection.worker,
+      .add_option("--worker", request.launch.worker,
                   "The lastbit-worker that the launcher starts, by default ours")
       ->type_name("PATH");
-  add_repeatable(command, "--env", selection.environment, "Set a variable for the kernels")
+  add_repeatable(command, "--env", request.launch.environment, "Set a variable for the kernels")
       ->type_name("NAME=VALUE");
   command
       .add_option("--timeout", workers.timeout, "Seconds after which one call of a kernel counts as a hang")
@@ -59,18 +76,22 @@ void KernelOptions::add_launcher_options_to(CLI::App& command) {
 }
 
 Catalog KernelOptions::find() {
-  workers = prepare_workers(selection, workers);
-  return catalog(selection, workers);
+  if (request.selections.empty()) request.selections = {selection};
+  workers = prepare_workers(request.launch, workers);
+  return catalog(request, workers);
 }
 
 void KernelOptions::default_to(const Report& report) {
-  const Selection& old = report.run.selection;
-  if (!selection.symbol.empty() || (!selection.libraries.empty() && old.symbol.empty())) return;
-  if (selection.libraries.empty()) selection.libraries = old.libraries;
-  if (selection.op.empty()) selection.op = old.op;
-  if (selection.format.empty()) selection.format = old.format;
-  std::tie(selection.symbol, selection.call, selection.name, selection.length_multiple) =
-      std::tie(old.symbol, old.call, old.name, old.length_multiple);
+  std::set<std::string> seen;
+  for (Selection old : report.run.request.selections) {
+    const Mode mode = old.mode;
+    if (!selection.symbol.empty()) old = selection;
+    if (!selection.libraries.empty()) old.libraries = selection.libraries;
+    if (!selection.op.empty()) old.op = selection.op;
+    if (!selection.format.empty()) old.format = selection.format;
+    old.mode = mode;
+    if (seen.insert(to_text(write_selection(old))).second) request.selections.push_back(old);
+  }
 }
 
 void BudgetOptions::add_to(CLI::App& command, bool with_max_ulp) {

@@ -16,7 +16,9 @@ void add_filter_options(CLI::App& command, CaseFilter& filter);
 
 // Which kernels a command is about, and how they are called.
 struct KernelOptions {
-  Selection selection;
+  Selection selection;  // The command line's own. A suite or a report may take its place.
+  Request request;
+
   WorkerOptions workers;
 
   void add_to(CLI::App& command);

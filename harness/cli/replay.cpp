@@ -3,6 +3,7 @@
 #include "harness/kernels/local.h"
 #include "harness/plan/context.h"
 #include "harness/workers/serve.h"
+#include "oracles/exact/flags.h"
 #include "oracles/formats/text.h"
 #include "reports/render/words.h"
 
@@ -17,6 +18,21 @@ struct ReplayOptions {
   KernelOptions kernels;
 };
 
+// For a finding that the result does not show: whether it happened again.
+std::optional<bool> recurs(const Replayable& replayable, const Exact& exact, const KernelInfo& kernel,
+                           const Returned& returned) {
+  const Example& example = replayable.example;
+  if (example.layout.placement == Placement::on_loading) return kernel.changes_fp_state_on_loading;
+  if (replayable.finding == Finding::flags)
+    return wrong_flags(exact, example.input, returned.results.at(0),
+                       static_cast<uint8_t>(returned.faults.at(0))) != 0;
+  for (const auto& [fault, finding] : findings_of_faults) {
+    if (replayable.finding == finding)
+      return (returned.faults.at(fault == fault::unwritten ? example.index : 0) & fault) != 0;
+  }
+  return std::nullopt;
+}
+
 class Replayer {
  public:
   Replayer(const WorkerOptions& options, bool in_process) : worker_(options), in_process_(in_process) {}
@@ -24,32 +40,37 @@ class Replayer {
   // Returns whether the kernel lived, and gave what the report has.
   bool replay(Evidence result, const Entry& entry, const Replayable& replayable) {
     Example seen = replayable.example;
-    const Call call{entry.kernel, array_of(result, replayable)};
-    const Signature formats = result->formats;
-    seen.index = std::min(seen.index, seen.length - 1);
-    fmt::print("  {}: index {} of {}\n", replayable.label, seen.index, seen.length);
+    const Format& out = *result->formats.out;
+    const auto arity = static_cast<uint32_t>(result->arity());
+    Mode mode = result->mode;
+    mode.flags = replayable.finding == Finding::flags;
+    fmt::print("  {}: index {} of {}\n", replayable.label, seen.index, seen.layout.length);
     std::fflush(stdout);
-
+    const Call call{entry.kernel, mode, seen.layout, arity, array_of(result, seen)};
     const Outcome outcome =
         in_process_
             ? Message{perform(call, local_.library(entry.kernel.source).kernels.at(entry.kernel.index),
                               heartbeat_)}
             : worker_.ask(call);
     if (const auto* death = std::get_if<Death>(&outcome)) {
-      fmt::print("    input {}: {}, {}\n", with_bits(*formats.in, seen.input), info(death->kind).name,
-                 death->reason);
+      fmt::print("    input {}: {}, {}\n", with_bits(*result->formats.in, seen.input, arity),
+                 info(death->kind).name, death->reason);
       return false;
     }
-    seen.got = std::get<Message>(outcome).body.at(seen.index);
+    const auto returned = std::get<Message>(outcome).body.get<Returned>();
+    seen.got = returned.results.at(seen.index);
     const std::optional<Ulps> error = result.exact().error(seen.input, seen.got);
-    const bool same =
-        replayable.record == Replayable::returned && formats.out->same(seen.got, replayable.example.got);
+    const std::optional<bool> again = recurs(replayable, result.exact(), entry.info, returned);
+    const bool same = again.value_or(replayable.record == Replayable::returned &&
+                                     out.same(seen.got, replayable.example.got));
     std::string record =
-        same ? "as in the report" : "the report has " + with_bits(*formats.out, replayable.example.got);
+        again  ? (same ? replayable.label + ", as in the report" : "no " + replayable.label + " this time")
+        : same ? "as in the report"
+               : "the report has " + with_bits(out, replayable.example.got);
     if (replayable.record != Replayable::returned)
       record = replayable.record == Replayable::died ? "in the report it died here"
                                                      : "the report does not store this result";
-    fmt::print("    {}\n    {}{}\n", describe_in_full(formats, seen),
+    fmt::print("    {}\n    {}{}\n", describe_in_full(*result.result, seen),
                error ? describe(*error) + " ulp; " : "", record);
     return same || replayable.record == Replayable::unrecorded;
   }
@@ -61,10 +82,19 @@ class Replayer {
   Heartbeat heartbeat_;
 };
 
+Input parse_input(const Result& result, const std::string& text) {
+  const std::vector<std::string_view> values = split(text, ", ");
+  if (values.size() != result.arity())
+    throw Error("{} takes {}, not '{}'", result.name, counted(result.arity(), "argument"), text);
+  Input input;
+  for (size_t i = 0; i < values.size(); ++i) input[i] = parse_value(*result.formats.in, values[i]);
+  return input;
+}
+
 int replay(ReplayOptions& options) {
   const Report report = read_reports({options.file}, options.filter)[0];
-  const Selection& old = report.run.selection;
-  if (!old.launcher.empty() && options.kernels.selection.launcher.empty() &&
+  const Launch& old = report.run.request.launch;
+  if (!old.launcher.empty() && options.kernels.request.launch.launcher.empty() &&
       options.kernels.selection.libraries.empty()) {
     throw Error(
         "{} was made with --launcher {}{}; give that again, since lastbit runs no command from a file",
@@ -89,8 +119,8 @@ int replay(ReplayOptions& options) {
       continue;
     }
     const std::vector<Replayable> examples = examples_of(
-        result, options.input.empty() ? std::nullopt
-                                      : std::optional(parse_value(*result->formats.in, options.input)));
+        result,
+        options.input.empty() ? std::nullopt : std::optional(parse_input(*result.result, options.input)));
     fmt::print("{}{}{}\n", heading, entry->build.hash == result->build ? "" : ", another build",
                catalog.host == report.host ? "" : ", on another CPU");
     for (const Replayable& example : examples) as_recorded &= replayer.replay(result, *entry, example);
@@ -109,7 +139,7 @@ void add_replay_command(CLI::App& app, int& status) {
   command.add_option("report", options->file, "A JSON report")->required();
   add_repeatable(command, "--case", options->filter.cases, "The case")->type_name("GLOB")->required();
   add_repeatable(command, "--target", options->filter.targets, "Only this target")->type_name("GLOB");
-  command.add_option("--input", options->input, "Only this input");
+  command.add_option("--input", options->input, "Only this input, with commas between arguments");
   add_repeatable(command, "--lib", options->kernels.selection.libraries,
                  "Instead of the library that the report names")
       ->type_name("PATH");

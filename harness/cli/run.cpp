@@ -14,7 +14,8 @@ namespace {
 
 struct RunOptions {
   KernelOptions kernels;
-  InputChoice inputs;
+  bool inputs_given = false;
+  std::string suite;
   std::string like;
   BudgetOptions budgets;
   unsigned jobs = usable_cores();
@@ -26,18 +27,24 @@ struct RunOptions {
 Catalog prepare(RunOptions& options, const std::optional<Budgets>& budgets) {
   const std::string& judge_target = options.kernels.workers.setup.judge_target;
   if (!judge_target.empty()) use_simd_target(judge_target);
-  check_not_among(
-      options.output,
-      {options.budgets.files, options.kernels.selection.libraries, {options.like, options.inputs.inputs}});
+  KernelOptions& kernels = options.kernels;
+  Request& request = kernels.request;
+  if (!options.suite.empty()) request.selections = read_suite(options.suite);
+  for (Selection& entry : request.selections) {
+    if (options.inputs_given) entry.inputs.set = kernels.selection.inputs.set;
+    check_not_among(options.output, {entry.libraries, {entry.inputs.set, entry.inputs.extra}});
+  }
+  check_not_among(options.output, {options.budgets.files,
+                                   kernels.selection.libraries,
+                                   {options.like, options.suite, kernels.selection.inputs.set,
+                                    kernels.selection.inputs.extra}});
   const std::optional<Report> old =
       options.like.empty() ? std::nullopt : std::optional(read_report_file(options.like));
-  if (old) options.kernels.default_to(*old);
+  if (old) kernels.default_to(*old);
   // Recorded, so that a gate knows why the other cases are not there.
-  std::vector<std::string>& cases = options.kernels.selection.filter.cases;
-  if (old && cases.empty()) cases = old->run.selection.filter.cases;
-
-  Catalog catalog = options.kernels.find();
-  old ? repeat_inputs(*old, catalog.entries) : choose_inputs(options.inputs, catalog.entries);
+  if (old && request.filter.cases.empty()) request.filter.cases = old->run.request.filter.cases;
+  Catalog catalog = kernels.find();
+  old ? repeat_inputs(*old, catalog.entries) : choose_inputs(request.selections, catalog.entries);
   for (Entry& entry : catalog.entries) {
     if (budgets)
       entry.kernel.focus =
@@ -58,7 +65,7 @@ int run(RunOptions& options) {
     });
   }();
   report.path = options.output;
-  report.run.selection = options.kernels.selection;
+  report.run.request = options.kernels.request;
 
   // The summary survives a report that cannot be written, and the report a summary that nobody reads.
   const std::string summary = render_text(report, {}, View::automatic);
@@ -87,20 +94,37 @@ void add_run_command(CLI::App& app, int& status) {
   CLI::App& command =
       *app.add_subcommand("run", "Measure kernels, by default the built-in ones, and write a report");
   options->kernels.add_to(command);
+  InputChoice& choice = options->kernels.selection.inputs;
   auto* inputs = command
-                     .add_option("--inputs", options->inputs.inputs,
-                                 "quick, exhaustive, or a file with a value on each line")
+                     .add_option("--inputs", choice.set,
+                                 "quick, exhaustive, search, or a file with an input on each line")
                      ->capture_default_str();
-  auto* range = command.add_option("--range", options->inputs.range, "Only inputs in this closed interval")
-                    ->type_name("LO:HI");
-  auto* seed = command.add_option("--seed", options->inputs.seed, "Of quick's sample")
-                   ->check(CLI::Validator(CLI::NonNegativeNumber).description(""))
-                   ->capture_default_str();
-  command.add_option("--like", options->like, "Repeat this report's cases, on its inputs")
-      ->type_name("REPORT")
-      ->excludes(inputs)
-      ->excludes(range)
-      ->excludes(seed);
+  const auto count = CLI::Validator(CLI::NonNegativeNumber).description("");
+  command
+      .add_option("--range", choice.range,
+                  "Only inputs in this closed interval; one for all arguments, or one each with commas")
+      ->type_name("LO:HI");
+  command.add_option("--seed", choice.seed, "Of quick's sample and of the search")
+      ->check(count)
+      ->capture_default_str();
+  command.add_option("--extra-inputs", choice.extra, "Add a file's inputs to quick or search")
+      ->type_name("FILE");
+  command.add_option("--search-inputs", choice.search, "About how many a search tries")
+      ->check(count)
+      ->capture_default_str();
+  command.add_flag("--flags", options->kernels.selection.mode.flags, "Check IEEE 754's exception flags too");
+  auto* like = command.add_option("--like", options->like, "Repeat this report's cases, on its inputs")
+                   ->type_name("REPORT")
+                   ->excludes(inputs);
+  auto* suite =
+      command.add_option("suite", options->suite, "A JSON file that names kernels, inputs and modes")
+          ->excludes(like);
+  for (const char* name : {"--range", "--seed", "--extra-inputs", "--search-inputs", "--rounding", "--ftz",
+                           "--overflow", "--flags"}) {
+    like->excludes(name);
+    suite->excludes(name);
+  }
+  for (const char* name : {"--lib", "--op", "--format"}) suite->excludes(name);
   options->budgets.add_to(command, true);
   command.add_option("-j,--jobs", options->jobs, "Worker processes, by default one for each core")
       ->check(CLI::Range(1, 1024).description(""));
@@ -112,7 +136,10 @@ void add_run_command(CLI::App& app, int& status) {
   command.add_option("-o,--output", options->output, "The JSON report")
       ->type_name("FILE")
       ->capture_default_str();
-  command.callback([options, &status] { status = run(*options); });
+  command.callback([options, inputs, &status] {
+    options->inputs_given = inputs->count() > 0;
+    status = run(*options);
+  });
 }
 
 }  // namespace lastbit

@@ -6,6 +6,8 @@
 #define LASTBIT_BLOCK_PASSES_INL_H
 #endif
 
+#include <cstring>
+
 #include "harness/judge/passes.h"
 #include "oracles/support/lanes-inl.h"
 
@@ -26,6 +28,7 @@ void count_up_as(Bits first, Element step, void* array) {
 
 template <int step>
 void count_up_by(Bits first, void* array, size_t bytes) {
+  if (bytes == 1) count_up_as<uint8_t>(first, step, array);
   if (bytes == 2) count_up_as<uint16_t>(first, step, array);
   if (bytes == 4) count_up_as<uint32_t>(first, step, array);
   if (bytes == 8) count_up_as<uint64_t>(first, step, array);
@@ -35,8 +38,25 @@ inline void count_up(Bits first, void* inputs, size_t bytes) { count_up_by<1>(fi
 inline void fill(Bits bits, void* outputs, size_t bytes) { count_up_by<0>(bits, outputs, bytes); }
 
 template <class Word>
-void widen(const uint16_t* HWY_RESTRICT outputs, Word* HWY_RESTRICT words) {
-  for (size_t i = 0; i < block_size; ++i) words[i] = outputs[i];
+void widen(const Format& format, const void* outputs, Word* HWY_RESTRICT words) {
+  const auto* HWY_RESTRICT bytes = static_cast<const uint8_t*>(outputs);
+  if (format.bytes() == 4) {
+    for (size_t i = 0; i < block_size; ++i) words[i] = static_cast<const uint32_t*>(outputs)[i];
+  } else if (format.bytes() == 2) {
+    for (size_t i = 0; i < block_size; ++i) words[i] = static_cast<const uint16_t*>(outputs)[i];
+  } else if (std::memcmp(bytes, bytes + 1, block_size - 1) == 0) {
+    // As for nearly every block of a sweep from f32.
+    fill(format.decode(bytes[0]), words, sizeof(Word));
+  } else {
+    for (size_t i = 0; i < block_size; ++i) words[i] = static_cast<Word>(format.decode(bytes[i]));
+  }
+}
+
+template <class Word>
+void sign_zeros(const Format& format, const Word* HWY_RESTRICT got, const Word* HWY_RESTRICT want,
+                Word* HWY_RESTRICT signed_results) {
+  const auto sign_bit = static_cast<Word>(format.sign_bit());
+  for (size_t i = 0; i < block_size; ++i) signed_results[i] = got[i] | (got[i] == 0 ? want[i] & sign_bit : 0);
 }
 
 // Each size that it is given was rounded twice.
@@ -192,6 +212,28 @@ uint32_t count_nonzero(const Word* words) {
   for (size_t i = 0; i < block_size; i += hn::Lanes(d))
     count += hn::CountTrue(d, load_signed(words + i) != hn::Zero(d));
   return static_cast<uint32_t>(count);
+}
+
+template <class Word>
+uint32_t count_reversals(const Format& format, const Word* got, uint32_t begin, uint32_t end, bool falling) {
+  const Signed<Word> d;
+  const size_t lanes = hn::Lanes(d);
+  const auto magnitude = set_signed<Word>(format.sign_bit() - 1);
+  const auto infinity = set_signed<Word>(format.infinity());
+  const Word* lower = got + (falling ? 1 : 0);
+  const Word* higher = got + (falling ? 0 : 1);
+  const auto reversed = [&](size_t i) HWY_ATTR {
+    const auto a = load_signed(lower + i);
+    const auto b = load_signed(higher + i);
+    const auto ordinal = [&](auto bits) HWY_ATTR {
+      return hn::IfThenElse((bits & magnitude) == bits, bits, hn::Neg(bits & magnitude));
+    };
+    return hn::AndNot(hn::Max(a & magnitude, b & magnitude) > infinity, ordinal(a) > ordinal(b));
+  };
+  size_t count = 0;
+  size_t i = begin;
+  for (; i + lanes < end; i += lanes) count += hn::CountTrue(d, reversed(i));
+  return static_cast<uint32_t>(count + hn::CountTrue(d, hn::And(reversed(i), hn::FirstN(d, end - 1 - i))));
 }
 
 }  // namespace lastbit::HWY_NAMESPACE

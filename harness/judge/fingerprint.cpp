@@ -16,7 +16,7 @@ template <class Word>
 void Fingerprinter<Word>::add(const Outputs<Word>& outputs, const BlockPrint<Word>& print, Tally& tally) {
   const uint64_t block = outputs.inputs->index;
   const uint64_t first_ordinal = block * block_size;
-  Slice slice{.misrounded = print.misrounded};
+  Slice slice{.misrounded = print.misrounded, .excused = print.excused};
   if (print.residue != nullptr)
     slice.residues =
         print.bytes != nullptr ? digest_block(print.bytes, block) : digest_block(print.residue, block);

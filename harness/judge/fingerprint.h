@@ -8,6 +8,7 @@ namespace lastbit {
 template <class Word>
 struct BlockPrint {
   uint32_t misrounded = 0;
+  uint32_t excused = 0;
   const Word* residue = nullptr;        // Null if all are zero.
   const int8_t* bytes = nullptr;        // The residues again, if and only if they all fit.
   int64_t largest_residue = INT64_MAX;  // A bound on their magnitudes.
@@ -17,18 +18,22 @@ struct BlockPrint {
 template <class Word>
 class Fingerprinter {
  public:
-  Fingerprinter(Signature formats, uint64_t set_size)
-      : formats_(formats), set_size_(set_size), blocks_per_slice_(blocks_per_slice(set_size)) {}
+  Fingerprinter(const Exact& exact, uint64_t set_size)
+      : formats_(exact.formats()),
+        keeps_outputs_(exact.input_bits() <= 16),
+        set_size_(set_size),
+        blocks_per_slice_(blocks_per_slice(set_size)) {}
 
   void add(const Outputs<Word>& outputs, const BlockPrint<Word>& print, Tally& tally);
 
   // Small input sets have their outputs stored whole, and no checksums.
-  [[nodiscard]] bool keeps_outputs() const { return formats_.in->width <= 16; }
+  [[nodiscard]] bool keeps_outputs() const { return keeps_outputs_; }
   void keep(const Outputs<Word>& outputs, const Word* want, Tally& tally) const;
 
  private:
   Lanes<int32_t> folded_{};
   Signature formats_;
+  bool keeps_outputs_;
   uint64_t set_size_;
   uint64_t blocks_per_slice_;
 };

@@ -17,7 +17,8 @@ class Inspector {
     uint32_t marks = 0;
     Extent steps{0, 0};
     uint32_t numeric = 0;
-    uint32_t second_answers = 0;  // Right, though their residue is not zero.
+    uint32_t excused = 0;  // Not misrounded, though their residue is not zero.
+    uint32_t unjudged = 0;
   };
 
   explicit Inspector(Reference<Word>& reference);
@@ -29,21 +30,29 @@ class Inspector {
 
   [[nodiscard]] const std::array<Bits, 2>& answers_at_zeros() const { return at_zeros_; }
 
+  // The op's range, rounded outward, as signed magnitudes.
+  [[nodiscard]] Extent range() const { return range_; }
+
  private:
-  [[nodiscard]] Span span_from(const InputBlock& inputs, uint32_t begin, const Focus& focus) const;
+  [[nodiscard]] Span span_from(const Outputs<Word>& outputs, uint32_t begin, const Focus& focus) const;
   void inspect_span(const Outputs<Word>& outputs, const Span& span, Tally& tally,
                     const OnFindings& on_findings, Summary& summary);
   void check_tolerance(const Outputs<Word>& outputs, const Span& span, const Tolerance& tolerance,
                        Tally& tally);
   bool under_bar(const Outputs<Word>& outputs, const Survey& survey, double bar);
   uint32_t answer_open_questions(const Outputs<Word>& outputs, const Span& span, Summary& summary);
+  bool is_flush(const Outputs<Word>& outputs, uint32_t lane, uint32_t marks);
+  bool is_as_if_flushed(Input input, Bits got);
 
   Findings<Word> lanes_;
   PeakFinder<Word> peaks_;
   Reference<Word>& reference_;
   Signature formats_;
   std::array<Bits, 2> at_zeros_;  // The answers for +0 and -0.
-  Passes<Word> passes_ = passes<Word>();
+  Extent range_;
+  bool has_second_answers_;
+  std::map<Input, Bits> flushed_answers_;
+  Passes<Word> passes_ = passes<Word>(*formats_.out);
 };
 
 }  // namespace lastbit

@@ -26,17 +26,53 @@ Histogram bin(uint32_t (*count_at_least)(const Step*, int32_t), const Step* step
 }  // namespace
 
 template <class Word>
-void Judge<Word>::sweep(const Outputs<Word>& outputs, Tally& tally) {
+void Judge<Word>::sign_zeros(Outputs<Word>& outputs) {
+  if (formats_.out->encoding != Encoding::unsigned_zero) return;
+  reference_.add_answers();
+  passes_.sign_zeros(*formats_.out, outputs.got, reference_.block().want.data(), with_signed_zeros_.data());
+  outputs.got = with_signed_zeros_.data();
+}
+
+template <class Word>
+void Judge<Word>::sweep(Outputs<Word> outputs, Tally& tally) {
+  sign_zeros(outputs);
   tally.inputs += outputs.inputs->count;
-  const Bits first = outputs.inputs->first;
-  const bool alike =
-      reference_.block().outline && tally.focus.last_in_cell(*formats_.in, first) - first >= block_size - 1;
-  if (!alike || !(sweep_near_answers(outputs, tally) || sweep_nans(outputs, tally)))
+  const ReferenceBlock<Word>& reference = reference_.block();
+  const Bits first = outputs.inputs->x().first;
+  const bool alike = reference.outline && reference.unanswered == 0 &&
+                     tally.focus.last_in_cell(*formats_.in, first) - first >= block_size - 1;
+  // The answers keep the op's direction, and so do results that are all the same steps from them.
+  bool in_order = false;
+  if (reference.outline && reference.outline->kind == Outline::Kind::unjudged) {
+    sweep_unjudged(outputs, tally);
+  } else if (const std::optional<Extent> steps = alike ? sweep_near_answers(outputs, tally) : std::nullopt) {
+    in_order = steps->least == steps->most;
+  } else if (alike && sweep_nans(outputs, tally)) {
+    in_order = formats_.out->is_nan(outputs.got[0]);
+  } else {
     sweep_any(outputs, tally);
+  }
+  if (!in_order && order_.applies()) order_.check(outputs, tally);
   if (fingerprinter_.keeps_outputs()) {
     reference_.add_answers();
-    fingerprinter_.keep(outputs, reference_.block().want.data(), tally);
+    fingerprinter_.keep(outputs, reference.want.data(), tally);
   }
+}
+
+// For results that stay ordinary, and so have their answers' signs.
+template <class Word>
+bool Judge<Word>::in_range(const Word* got, Extent steps) {
+  const Outline& block = *reference_.block().outline;
+  const Extent range = inspector_.range();
+  const bool positive = block.sign == 0 || block.kind == Outline::Kind::mixed;
+  const bool negative = block.sign != 0 || (block.kind == Outline::Kind::mixed && range.least < 0);
+  const auto holds = [&](Extent sizes) {
+    return (!positive || (sizes.least >= range.least && sizes.most <= range.most)) &&
+           (!negative || (-sizes.most >= range.least && -sizes.least <= range.most));
+  };
+  return holds({static_cast<int64_t>(block.least) + steps.least,
+                static_cast<int64_t>(block.most) + steps.most}) ||
+         holds(passes_.magnitudes(*formats_.out, got));
 }
 
 // Cheapest proof first.
@@ -57,12 +93,12 @@ bool Judge<Word>::under_bar(const Word* got, const Residues& residues, double ba
 
 // The usual block: no finding and no record. It gives up before it has changed the tally.
 template <class Word>
-bool Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally) {
+std::optional<Extent> Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally) {
   const ReferenceBlock<Word>& reference = reference_.block();
   const Outline& block = *reference.outline;
-  const Bits first = outputs.inputs->first;
+  const Bits first = outputs.inputs->x().first;
   // The first result tells most of the blocks that have no chance.
-  if (block.kind == Outline::Kind::nan || formats_.out->is_nan(outputs.got[0])) return false;
+  if (block.kind == Outline::Kind::nan || formats_.out->is_nan(outputs.got[0])) return std::nullopt;
 
   Residues residues;
   if (!reference_.surely_matches(outputs.got)) {
@@ -73,22 +109,24 @@ bool Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally)
   const Extent steps = residues.steps;
   const bool all_right = steps.least == 0 && steps.most == 0;
   const bool subnormal_inputs = formats_.in->is_subnormal(first);
-  if (!all_right && !stays_ordinary(*formats_.out, block, steps)) return false;
+  if (!all_right && (block.kind == Outline::Kind::integer || !stays_ordinary(*formats_.out, block, steps) ||
+                     !in_range(outputs.got, steps)))
+    return std::nullopt;
   const auto may_give = [&](Bits result) { return within_reach(*formats_.out, block, steps, result); };
   if (!all_right && subnormal_inputs && std::ranges::any_of(inspector_.answers_at_zeros(), may_give))
-    return false;
+    return std::nullopt;
 
   const Stratum stratum =
       subnormal_inputs || block.kind == Outline::Kind::below_normal ? Stratum::subnormal : Stratum::normal;
   const auto known = tally.peaks.find({stratum, tally.focus.cell_of(*formats_.in, first)});
-  if (known == tally.peaks.end()) return false;
+  if (known == tally.peaks.end()) return std::nullopt;
   Peak& peak = known->second;
   if (const Bar bar = bar_for(&peak, first); bar != latest_bar_.first) latest_bar_ = {bar, floor_of(bar)};
-  if (!under_bar(outputs.got, residues, latest_bar_.second)) return false;
+  if (!under_bar(outputs.got, residues, latest_bar_.second)) return std::nullopt;
   const Tolerance* tolerance = tally.focus.tolerance_at(first);
   if (tolerance != nullptr &&
       !under_bar(outputs.got, residues, surely_tolerated(*formats_.out, block, *tolerance)))
-    return false;
+    return std::nullopt;
   peak.steps = std::max(peak.steps, static_cast<uint64_t>(std::max(-steps.least, steps.most)));
 
   if (all_right) {
@@ -97,7 +135,7 @@ bool Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally)
   } else {
     count_residues(outputs, steps, tally);
   }
-  return true;
+  return steps;
 }
 
 template <class Word>
@@ -138,7 +176,9 @@ bool Judge<Word>::sweep_nans(const Outputs<Word>& outputs, Tally& tally) {
 
   BlockPrint<Word> print{.nan_bits = nan_given ? outputs.got : nullptr};
   if (nan_due != nan_given) {
-    if (formats_.in->is_subnormal(inputs.first)) return false;  // It may be a flush.
+    // It may be a flush, or a second answer.
+    if (formats_.in->is_subnormal(inputs.x().first) || (nan_given && formats_.in->is_nan(inputs.x().first)))
+      return false;
     reference_.add_answers();
     Findings<Word>& lanes = inspector_.lanes();
     if (nan_given) passes_.fill(out.quiet_nan(), lanes.steps.data(), sizeof(Word));
@@ -150,10 +190,10 @@ bool Judge<Word>::sweep_nans(const Outputs<Word>& outputs, Tally& tally) {
     if (steps.least >= INT8_MIN && steps.most <= INT8_MAX) return false;
     print.residue = lanes.residue.data();
     print.misrounded = block_size;
-    merge_into(tally.findings, {Finding::nan, tally.focus.cell_of(*formats_.in, inputs.first)},
+    merge_into(tally.findings, {Finding::nan, tally.focus.cell_of(*formats_.in, inputs.x().first)},
                {.count = block_size,
                 .first = outputs.example(0, reference_.block().want[0]),
-                .last = inputs[block_size - 1]});
+                .last = inputs.x()[block_size - 1]});
   }
   fingerprinter_.add(outputs, print, tally);
   return true;
@@ -165,12 +205,12 @@ void Judge<Word>::sweep_any(const Outputs<Word>& outputs, Tally& tally) {
   const Word* want = reference_.block().want.data();
   const auto summary = inspector_.inspect(outputs, tally, [&](const Span& span, uint32_t marks) {
     for (const FindingInfo& finding : finding_table) {
-      if ((marks & mark::of(finding.kind)) == 0) continue;
+      if ((marks & mark::findings & mark::of(finding.kind)) == 0) continue;
       const auto [count, first, last] = passes_.select(span, lanes.marks.data(), mark::of(finding.kind));
       if (count == 0) continue;
       merge_into(
           tally.findings, {finding.kind, span.cell},
-          {.count = count, .first = outputs.example(first, want[first]), .last = (*outputs.inputs)[last]});
+          {.count = count, .first = outputs.example(first, want[first]), .last = outputs.inputs->x()[last]});
     }
   });
 
@@ -178,52 +218,49 @@ void Judge<Word>::sweep_any(const Outputs<Word>& outputs, Tally& tally) {
   histogram[exact_bin] -= block_size - summary.numeric;
   for (size_t i = 0; i < histogram.size(); ++i) tally.histogram[i] += histogram[i];
 
-  const uint32_t differing = passes_.count_nonzero(lanes.residue.data());
-  BlockPrint<Word> print{.misrounded = differing - summary.second_answers};
-  if (differing > 0) print.residue = lanes.residue.data();
-  if (differing > 0 && passes_.fit_bytes(print.residue)) {
-    passes_.narrow(print.residue, bytes_.data());
-    print.bytes = bytes_.data();
-  }
+  tally.unjudged += summary.unjudged;
+  BlockPrint<Word> print = print_of(passes_.count_nonzero(lanes.residue.data()), summary.excused);
   if ((summary.marks & mark::gave_nan) != 0 && passes_.count_nonzero(lanes.nan_bits.data()) > 0)
     print.nan_bits = lanes.nan_bits.data();
   fingerprinter_.add(outputs, print, tally);
 }
 
 template <class Word>
-void Judge<Word>::probe(std::span<const Outputs<Word>> layouts, Tally& tally) {
-  const Outputs<Word>& body = layouts.front();
-  const InputBlock& inputs = *body.inputs;
-  reference_.add_answers();
-
-  std::array<uint32_t, block_size> counted{};
-  const auto count = [&](const Outputs<Word>& layout, uint32_t lane, Finding finding) {
-    const Example example = layout.example(lane, reference_.block().want[lane]);
-    const bool again = (counted[lane] & mark::of(finding)) != 0;
-    counted[lane] |= mark::of(finding);
-    if (again) return;
-    merge_into(tally.probe_findings, {finding, tally.focus.cell_of(*formats_.in, example.input)},
-               {1, example, finding == Finding::position ? body.got[lane] : 0, example.input});
-  };
-
-  for (const Outputs<Word>& layout : layouts) {
-    if (&layout != &body) {
-      if (std::equal(body.got, body.got + inputs.count, layout.got)) continue;
-      for (uint32_t lane = 0; lane < inputs.count; ++lane) {
-        if (formats_.out->same(layout.got[lane], body.got[lane])) continue;
-        count(layout, lane, Finding::position);
-        const Bits got = formats_.out->canonical(layout.got[lane]);
-        tally.probe_digest += digest_of(std::array<uint64_t, 3>{inputs[lane], layout.length, got});
-      }
-    }
-    inspector_.inspect(layout, tally, [&](const Span& span, uint32_t /*marks*/) {
-      for (uint32_t lane = span.begin; lane < span.end; ++lane) {
-        // A result has at most one finding.
-        const auto finding = static_cast<uint32_t>(inspector_.lanes().marks[lane]) & mark::findings;
-        if (finding != 0) count(layout, lane, static_cast<Finding>(std::countr_zero(finding)));
-      }
-    });
+BlockPrint<Word> Judge<Word>::print_of(uint32_t differing, uint32_t excused) {
+  BlockPrint<Word> print{.misrounded = differing - excused, .excused = excused};
+  if (differing > 0) print.residue = inspector_.lanes().residue.data();
+  if (differing > 0 && passes_.fit_bytes(print.residue)) {
+    passes_.narrow(print.residue, bytes_.data());
+    print.bytes = bytes_.data();
   }
+  return print;
+}
+
+// Only formats without NaN have such blocks.
+template <class Word>
+void Judge<Word>::sweep_unjudged(const Outputs<Word>& outputs, Tally& tally) {
+  tally.unjudged += block_size;
+  uint32_t differing = 0;
+  if (!reference_.surely_matches(outputs.got)) {
+    reference_.add_answers();
+    Word* residue = inspector_.lanes().residue.data();
+    const Extent steps = passes_.subtract(outputs.got, reference_.block(), false, residue).steps;
+    if (steps.least != 0 || steps.most != 0)
+      differing = steps.least > 0 || steps.most < 0 ? block_size : passes_.count_nonzero(residue);
+  }
+  fingerprinter_.add(outputs, print_of(differing, differing), tally);
+}
+
+template <class Word>
+void Judge<Word>::inspect(Outputs<Word> outputs, Tally& tally,
+                          const std::function<void(uint32_t, Finding)>& on_finding) {
+  sign_zeros(outputs);
+  inspector_.inspect(outputs, tally, [&](const Span& span, uint32_t /*marks*/) {
+    for (uint32_t lane = span.begin; lane < span.end; ++lane) {
+      const auto finding = static_cast<uint32_t>(inspector_.lanes().marks[lane]) & mark::findings;
+      if (finding != 0) on_finding(lane, static_cast<Finding>(std::countr_zero(finding)));
+    }
+  });
 }
 
 template class Judge<uint32_t>;

@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "harness/judge/integer_passes.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "harness/judge/passes.cpp"
 #include <hwy/foreach_target.h>
@@ -19,6 +21,7 @@ Passes<Word> table() {
   return {count_up,
           fill,
           widen<Word>,
+          sign_zeros<Word>,
           subtract<Word>,
           magnitudes<Word>,
           orient<Word>,
@@ -29,6 +32,7 @@ Passes<Word> table() {
           narrow<Word>,
           count_at_least<int8_t>,
           count_nonzero<Word>,
+          count_reversals<Word>,
           survey<Word>,
           measure<Word>,
           select<Word>,
@@ -50,18 +54,21 @@ HWY_EXPORT(narrow_passes);
 HWY_EXPORT(wide_passes);
 
 template <class Word>
-Passes<Word> passes() {
+Passes<Word> passes(const Format& out) {
   Passes<Word> functions{};
   if constexpr (sizeof(Word) == 4) {
     HWY_DYNAMIC_DISPATCH(narrow_passes)(functions);
   } else {
     HWY_DYNAMIC_DISPATCH(wide_passes)(functions);
   }
+  if (out.is_integer())
+    std::tie(functions.survey, functions.measure) =
+        std::pair(&survey_integers<Word>, &measure_integers<Word>);
   return functions;
 }
 
-template Passes<uint32_t> passes();
-template Passes<uint64_t> passes();
+template Passes<uint32_t> passes(const Format&);
+template Passes<uint64_t> passes(const Format&);
 
 }  // namespace lastbit
 #endif

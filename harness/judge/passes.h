@@ -12,8 +12,8 @@ namespace lastbit {
 namespace mark {
 
 constexpr uint32_t of(Finding finding) { return 1U << static_cast<uint32_t>(finding); }
-constexpr uint32_t of(Stratum stratum) { return 1U << (16 + static_cast<uint32_t>(stratum)); }
-constexpr uint32_t findings = of(Stratum::normal) - 1;
+constexpr uint32_t of(Stratum stratum) { return 1U << (17 + static_cast<uint32_t>(stratum)); }
+constexpr uint32_t findings = 2 * of(Finding::undecided) - 1;
 constexpr uint32_t numeric = of(Stratum::normal) | of(Stratum::subnormal) | of(Stratum::flushed);
 constexpr uint32_t gave_nan = 1U << 20;
 
@@ -22,24 +22,27 @@ constexpr uint32_t as_if_input_flushed = 1U << 21;
 constexpr uint32_t as_if_result_flushed = 1U << 22;
 constexpr uint32_t at_min_normal = 1U << 23;
 constexpr uint32_t one_step_from_infinity = 1U << 24;
+constexpr uint32_t excused = 1U << 25;
 constexpr uint32_t open_questions =
     as_if_input_flushed | as_if_result_flushed | at_min_normal | one_step_from_infinity;
 
 }  // namespace mark
 
-// Lanes whose inputs share a cell, and are all subnormal or all not.
+struct Extent {
+  int64_t least;
+  int64_t most;
+};
+
+// Lanes whose inputs share a cell, and all have a subnormal argument or all have none.
 struct Span {
   uint32_t begin;
   uint32_t end;
   uint32_t cell;
   bool subnormal;
-  // If subnormal: the answers for +0 and for the zero of the inputs' sign.
-  std::array<Bits, 2> as_if_flushed{};
-};
-
-struct Extent {
-  int64_t least;
-  int64_t most;
+  // If subnormal: the answers for +0 and for the zero of the inputs' sign. With several arguments there are
+  // none, and any wrong result may be a flush.
+  std::optional<std::array<Bits, 2>> as_if_flushed{};
+  Extent range{};  // The op's, as signed magnitudes.
 };
 
 struct Residues {
@@ -82,7 +85,9 @@ struct Passes {
   // Between a kernel's arrays, of `bytes` bytes an element, and words.
   void (*count_up)(Bits first, void* inputs, size_t bytes);
   void (*fill)(Bits bits, void* outputs, size_t bytes);
-  void (*widen)(const uint16_t* outputs, Word* words);
+  void (*widen)(const Format&, const void* outputs, Word* words);
+  // In a format with one zero, that zero takes the answer's sign.
+  void (*sign_zeros)(const Format&, const Word* got, const Word* want, Word* signed_results);
 
   // For whole blocks.
   Residues (*subtract)(const Word* got, const ReferenceBlock<Word>&, bool with_estimates, Word* residue);
@@ -96,6 +101,8 @@ struct Passes {
   void (*narrow)(const Word* signed_words, int8_t* bytes);
   uint32_t (*count_bytes_at_least)(const int8_t* bytes, int32_t threshold);
   uint32_t (*count_nonzero)(const Word* words);
+  // The lanes after `begin` whose result is below that of the lane before, or above it if `falling`.
+  uint32_t (*count_reversals)(const Format&, const Word* got, uint32_t begin, uint32_t end, bool falling);
 
   Survey (*survey)(const Format&, const Span&, const Word* got, const ReferenceBlock<Word>&, Findings<Word>&);
   void (*measure)(const Format&, const Span&, const Word* got, const ReferenceBlock<Word>&, Errors&);
@@ -109,6 +116,6 @@ struct Passes {
 };
 
 template <class Word>
-Passes<Word> passes();
+Passes<Word> passes(const Format& out);
 
 }  // namespace lastbit

@@ -13,7 +13,7 @@ namespace lastbit {
 using Bar = std::optional<Ulps>;
 
 // An equal error replaces the peak's example if its input is not higher.
-inline Bar bar_for(const Peak* peak, Bits first_input) {
+inline Bar bar_for(const Peak* peak, const Input& first_input) {
   if (peak == nullptr) return std::nullopt;
   if (first_input > peak->example.input) return peak->error;
   return peak->error == Ulps() ? Bar() : Bar(peak->error.previous());
@@ -46,7 +46,7 @@ class PeakFinder {
 
   Errors errors_;
   Reference<Word>& reference_;
-  Passes<Word> passes_ = passes<Word>();
+  Passes<Word> passes_ = passes<Word>(*reference_.exact().formats().out);
 };
 
 }  // namespace lastbit

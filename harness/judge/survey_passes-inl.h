@@ -34,8 +34,11 @@ Survey survey_as(const Format& format, const Span& span, const Word* HWY_RESTRIC
   const auto min_normal = word(format.min_normal());
   const auto step_cap = word(1 << 30);
   const bool subnormal_inputs = span.subnormal;
-  const auto as_if_plus_zero = word(span.as_if_flushed[0]);
-  const auto as_if_signed_zero = word(span.as_if_flushed[1]);
+  const auto as_if_plus_zero = word(span.as_if_flushed ? (*span.as_if_flushed)[0] : 0);
+  const auto as_if_signed_zero = word(span.as_if_flushed ? (*span.as_if_flushed)[1] : 0);
+  const auto any_may_be_flushed = hn::FirstN(d, span.as_if_flushed ? 0 : hn::Lanes(d));
+  const auto lowest = word(static_cast<Bits>(span.range.least));
+  const auto highest = word(static_cast<Bits>(span.range.most));
   const auto usual_stratum = word(mark::of(subnormal_inputs ? Stratum::subnormal : Stratum::normal));
 
   auto any = zero;
@@ -74,6 +77,8 @@ Survey survey_as(const Format& format, const Span& span, const Word* HWY_RESTRIC
     add(got_nan, mark::gave_nan);
     add(nan, mark::of(Finding::nan));
     add(infinite, mark::of(Finding::infinity));
+    const auto value = hn::IfThenElse(got == got_size, got_size, hn::Neg(got_size));
+    add(hn::And(numeric, hn::Or(value<lowest, value> highest)), mark::of(Finding::out_of_range));
     if constexpr (!ordinary) {
       add(hn::And(wrong, larger == zero), mark::of(Finding::zero_sign));
       add(hn::And(infinite, distance == word(1)), mark::one_step_from_infinity);
@@ -81,7 +86,8 @@ Survey survey_as(const Format& format, const Span& span, const Word* HWY_RESTRIC
       add(hn::AndNot(hn::Or(want_size == zero, want_size > min_normal), got_size == zero),
           mark::as_if_result_flushed);
       if (subnormal_inputs)
-        add(hn::And(wrong, hn::Or(got == as_if_plus_zero, got == as_if_signed_zero)),
+        add(hn::And(wrong,
+                    hn::Or(any_may_be_flushed, hn::Or(got == as_if_plus_zero, got == as_if_signed_zero))),
             mark::as_if_input_flushed);
     }
 

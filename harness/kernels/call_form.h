@@ -1,11 +1,11 @@
 // Adapts a plain C function to the kernel interface, by the form that --call names.
 #pragma once
 
-#include "harness/kernels/kernel.h"
+#include "harness/kernels/stage.h"
 
 namespace lastbit {
 
-// Sets kernel.call, and what the form implies in kernel.info.
-void adapt(std::string_view form, void* function, Kernel& kernel);
+// It also sets what the form implies in `info`.
+KernelCall adapt(std::string_view form, void* function, KernelInfo& info);
 
 }  // namespace lastbit

@@ -6,9 +6,16 @@
 #include <string>
 #include <vector>
 
+#include "oracles/formats/mode.h"
+#include "reports/report/contract.h"
 #include "reports/report/host.h"
+#include "reports/tally/finding.h"
+#include "reports/tally/layout.h"
 
 namespace lastbit {
+
+// Who makes an array of it: our own loop over single values or over vectors, or the kernel itself.
+enum class Form { scalar, vector, array };
 
 struct KernelInfo {
   std::string name;
@@ -16,20 +23,58 @@ struct KernelInfo {
   std::string format;
   std::string features{};  // Needed beyond those of its source.
   std::string library{};
-  uint32_t length_multiple = 1;
-  bool has_tail = true;  // False if our own loop makes the array.
+  Contract contract{};
+  bool saturates = false;
+  Form form = Form::array;
+  uint32_t arity = 0;  // Known at loading only for a function named by its symbol.
+  bool changes_fp_state_on_loading = false;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, op, format, features, library, length_multiple, has_tail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, op, format, features, library, contract, saturates, form,
+                                   arity, changes_fp_state_on_loading)
 
-// Both arrays have at least 64 spare bytes at their ends.
-using KernelCall = std::function<void(void* in, void* out, size_t length)>;
+inline void to_json(nlohmann::json& json, const Mode& mode) {
+  json = {mode.rounding ? static_cast<int>(*mode.rounding) : -1, mode.ftz, mode.saturate, mode.flags};
+}
+inline void from_json(const nlohmann::json& json, Mode& mode) {
+  mode = {json.at(0) < 0 ? std::nullopt : std::optional(json.at(0).get<Rounding>()), json.at(1), json.at(2),
+          json.at(3)};
+}
+inline void to_json(nlohmann::json& json, const Layout& layout) { json = layout.code(); }
+inline void from_json(const nlohmann::json& json, Layout& layout) { layout = Layout::of_code(json); }
+
+// Consecutive calls in one layout.
+struct Batch {
+  Layout layout{};
+  Mode mode{};  // Its `flags` asks for each call's exception flags.
+  uint32_t arity = 1;
+  uint32_t calls = 1;
+
+  [[nodiscard]] size_t elements() const { return size_t{layout.length} * calls; }
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, layout, mode, arity, calls)
+
+// What went wrong at an element, as bits, with any exception flags in the low byte. A fault of a whole call
+// is at its first element.
+using Faults = uint16_t;
+namespace fault {
+enum : Faults { bounds_read = 1 << 8, bounds_write = 1 << 9, unwritten = 1 << 10, fp_state = 1 << 11 };
+}
+
+constexpr std::array<std::pair<Faults, Finding>, 4> findings_of_faults{
+    {{fault::bounds_read, Finding::bounds_read},
+     {fault::bounds_write, Finding::bounds_write},
+     {fault::unwritten, Finding::unwritten},
+     {fault::fp_state, Finding::fp_state}}};
+
+// Two blocks, which leaves room to fill a block's last call.
+constexpr size_t largest_batch = 2 * block_size;
 
 struct Kernel {
   KernelInfo info;
-  KernelCall call;
-  // Makes `count` calls of one length, on the consecutive parts of the arrays. Each part is copied to the
-  // start of an aligned buffer.
-  std::function<void(const void* in, void* out, size_t length, size_t count)> call_parts{};
+  // `in` has all of one argument, then all of the next. Returns whether it has filled in any faults. A batch
+  // of one call in the sweep's layout is made on these very arrays, which must be aligned to a page and have
+  // one to spare.
+  std::function<bool(const Batch&, std::byte* in, std::byte* out, Faults*)> call;
 };
 
 // A shared library: a module, or with `symbol` one function of any library.

@@ -21,12 +21,14 @@ std::string text_of(const char* text) { return text != nullptr ? text : ""; }
 
 KernelCall call_through(const lastbit_kernel& kernel, Signature formats) {
   return [function = kernel.function, context = kernel.context, in_name = std::string(formats.in->name),
-          out_name = std::string(formats.out->name)](void* in, void* out, size_t length) {
-    const ptrdiff_t stride = 1;
-    const lastbit_array input{sizeof input, in, in_name.c_str(), 1, &length, &stride};
-    const lastbit_array output{sizeof output, out, out_name.c_str(), 1, &length, &stride};
-    const lastbit_array* inputs = &input;
-    function(context, &inputs, &output);
+          out_name = std::string(formats.out->name)](const Arrays& arrays) {
+    const auto array = [&](void* data, const std::string& format) {
+      return lastbit_array{sizeof(lastbit_array), data, format.c_str(), 1, &arrays.length, &arrays.stride};
+    };
+    const std::array all{array(arrays.in[0], in_name), array(arrays.in[1], in_name),
+                         array(arrays.in[2], in_name), array(arrays.in[3], in_name),
+                         array(arrays.out, out_name)};
+    function(context, std::array{&all[0], &all[1], &all[2], &all[3]}.data(), &all[4]);
   };
 }
 
@@ -39,10 +41,15 @@ struct Registry : lastbit_registry {
   static void add_entry(lastbit_registry* registry, const lastbit_kernel* given) {
     lastbit_kernel kernel{};
     std::memcpy(&kernel, given, std::min(given->size, sizeof kernel));
-    const KernelInfo info{
-        text_of(kernel.name),    text_of(kernel.op),
-        text_of(kernel.format),  text_of(kernel.features),
-        text_of(kernel.library), static_cast<uint32_t>(std::max<size_t>(kernel.length_multiple, 1))};
+    const auto count = [](size_t number, size_t least) {
+      return static_cast<uint32_t>(std::clamp<size_t>(number, least, UINT32_MAX));
+    };
+    const Contract contract{text_of(kernel.domain),     count(kernel.over_read, 0),
+                            count(kernel.alignment, 1), count(kernel.length_multiple, 1),
+                            kernel.in_place != 0,       kernel.strided != 0};
+    const KernelInfo info{text_of(kernel.name),     text_of(kernel.op),      text_of(kernel.format),
+                          text_of(kernel.features), text_of(kernel.library), contract,
+                          kernel.saturates != 0};
     static_cast<Registry*>(registry)->entries.emplace_back(info, kernel);
   }
 };
@@ -51,33 +58,34 @@ KernelInfo checked(KernelInfo info) {
   if (info.name.empty() || info.name.find('/') != std::string::npos) {
     throw Error("'{}' cannot name a kernel: a name is not empty and has no '/'", info.name);
   }
-  if (!std::has_single_bit(info.length_multiple) || info.length_multiple > block_size) {
-    throw Error("the length multiple of {} is {}, not a power of two up to {}", info.name,
-                info.length_multiple, block_size);
-  }
-  info.format = Signature::parse(info.format).name();
+  const auto check_power = [&](const char* what, uint32_t number) {
+    if (!std::has_single_bit(number) || number > block_size)
+      throw Error("the {} of {} is {}, not a power of two up to {}", what, info.name, number, block_size);
+  };
+  check_power("length multiple", info.contract.length_multiple);
+  check_power("alignment", info.contract.alignment);
+  if (info.contract.over_read > block_size)
+    throw Error("the over-read of {} is more than {} bytes", info.name, block_size);
+  const Signature formats = Signature::parse(info.format);
+  if (info.contract.in_place && formats.in->bytes() != formats.out->bytes())
+    throw Error("{} cannot work in place: the formats {} differ in size", info.name, formats.name());
+  info.format = formats.name();
   return info;
 }
 
-Library library_at(const void* address, std::vector<Kernel> kernels) {
-  const std::filesystem::path path = SharedLibrary::path_of(address);
-  // macOS keeps its system libraries in a cache, not in files.
-  const std::string contents =
-      std::filesystem::exists(path) ? read_file(path) : path.string() + this_host().cpu;
-  Library library{{path.filename().string(), digest_of(contents).hex(), {}}, std::move(kernels)};
-  for (const Kernel& kernel : library.kernels) library.description.kernels.push_back(kernel.info);
-  return library;
-}
+struct Loaded {
+  const void* address = nullptr;  // Of some of its code.
+  std::vector<std::pair<KernelInfo, KernelCall>> kernels;
+};
 
-Library load(const Source& source) {
+Loaded load(const Source& source) {
   const SharedLibrary shared(source.library);
   if (!source.symbol.empty()) {
-    Kernel kernel{checked(source.symbol_info), {}};
+    KernelInfo info = checked(source.symbol_info);
     void* function = shared.own_symbol(source.symbol);
-    adapt(source.call, function, kernel);
-    return library_at(function, {kernel});
+    const KernelCall call = adapt(source.call, function, info);
+    return {function, {{info, call}}};
   }
-
   void* entry = shared.find("lastbit_kernels_v1");
   if (entry == nullptr) {
     throw Error(
@@ -86,16 +94,16 @@ Library load(const Source& source) {
   }
   Registry registry;
   reinterpret_cast<void (*)(lastbit_registry*)>(entry)(&registry);
-  std::vector<Kernel> kernels;
+  Loaded loaded{entry, {}};
   for (const auto& [info, kernel] : registry.entries) {
     try {
       if (kernel.function == nullptr) throw Error("it has no function");
-      kernels.push_back({checked(info), call_through(kernel, Signature::parse(info.format))});
+      loaded.kernels.emplace_back(checked(info), call_through(kernel, Signature::parse(info.format)));
     } catch (const Error& error) {
       throw Error("kernel '{}' of {}: {}", info.name, source.library, error.what());
     }
   }
-  return library_at(entry, std::move(kernels));
+  return loaded;
 }
 
 }  // namespace
@@ -105,31 +113,22 @@ MachineInfo LocalMachine::info() { return {this_host(), cpu_features()}; }
 const Library& LocalMachine::library(const Source& source) {
   const std::string key =
       nlohmann::json(source).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  if (!libraries_.contains(key)) {
-    for (Kernel& kernel : libraries_.emplace(key, load(source)).first->second.kernels) add_call_parts(kernel);
-    restore_fp_state();
-  }
-  return libraries_.at(key);
-}
+  if (libraries_.contains(key)) return libraries_.at(key);
 
-void LocalMachine::add_call_parts(Kernel& kernel) {
-  const Signature formats = Signature::parse(kernel.info.format);
-  with_elements(in_.data(), *formats.in, [&]<class In>(In* in) {
-    with_elements(out_.data(), *formats.out, [&]<class Out>(Out* out) {
-      kernel.call_parts = [=, call = kernel.call](const void* inputs, void* outputs, size_t length,
-                                                  size_t count) {
-        for (size_t start = 0; start < length * count; start += length) {
-          for (size_t i = 0; i < length; ++i) {
-            in[i] = static_cast<const In*>(inputs)[start + i];
-            out[i] = static_cast<Out>(filler(*formats.out));
-          }
-          call(in, out, length);
-          restore_fp_state();
-          for (size_t i = 0; i < length; ++i) static_cast<Out*>(outputs)[start + i] = out[i];
-        }
-      };
-    });
-  });
+  Loaded loaded;
+  const bool changed = changes_fp_state(FpControl::of({}), [&] { loaded = load(source); });
+  const std::filesystem::path path = SharedLibrary::path_of(loaded.address);
+  // macOS keeps its system libraries in a cache, not in files.
+  const std::string hash =
+      digest_of(std::filesystem::exists(path) ? read_file(path) : path.string() + this_host().cpu).hex();
+  if (changed) changing_fp_state_.insert(hash);
+  Library library{{path.filename().string(), hash, {}}, {}};
+  for (auto& [info, call] : loaded.kernels) {
+    info.changes_fp_state_on_loading = changing_fp_state_.contains(hash);
+    library.description.kernels.push_back(info);
+    library.kernels.push_back(stage_.present(info, std::move(call)));
+  }
+  return libraries_[key] = std::move(library);
 }
 
 }  // namespace lastbit

@@ -1,8 +1,9 @@
 // Loads kernels into this process.
 #pragma once
 
-#include "harness/kernels/guarded_buffer.h"
-#include "harness/kernels/kernel.h"
+#include <set>
+
+#include "harness/kernels/stage.h"
 
 namespace lastbit {
 
@@ -12,11 +13,9 @@ class LocalMachine final : public Machine {
   const Library& library(const Source& source) override;
 
  private:
-  void add_call_parts(Kernel& kernel);
-
   std::map<std::string, Library> libraries_;
-  GuardedBuffer in_;
-  GuardedBuffer out_;
+  std::set<std::string> changing_fp_state_;  // By their hashes, since only the first loading shows it.
+  Stage stage_;
 };
 
 }  // namespace lastbit

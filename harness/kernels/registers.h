@@ -1,8 +1,9 @@
 // The CPU registers that are read around every call of a kernel, where the library's ways are too slow.
 #pragma once
 
-#include <cfenv>
 #include <cstdint>
+
+#include "oracles/formats/mode.h"
 
 namespace lastbit {
 
@@ -17,20 +18,54 @@ inline uint64_t ticks() {
 #endif
 }
 
-inline bool fp_state_is_default() {
-#ifdef __x86_64__
-  constexpr unsigned exception_flags = 0x3f;
-  return (__builtin_ia32_stmxcsr() & ~exception_flags) == 0x1f80;
-#else
-  uint64_t control = 0;
-  asm volatile("mrs %0, fpcr" : "=r"(control));
-  return control == 0;
-#endif
-}
+// The floating-point control registers, without the exception flags. The judge's proofs rest on their
+// default.
+struct FpControl {
+  uint64_t bits;
+  bool operator==(const FpControl&) const = default;
 
-// The judge's proofs rest on the default rounding and flush modes.
-inline void restore_fp_state() {
-  if (!fp_state_is_default()) std::fesetenv(FE_DFL_ENV);
+#ifdef __x86_64__
+  // MXCSR, with the x87 control word above it.
+  static constexpr FpControl of(const Mode& mode) {
+    const uint64_t rounding =
+        std::array<uint64_t, 4>{0, 3, 2, 1}[static_cast<size_t>(mode.rounding.value_or(Rounding::nearest))];
+    return {(0x37f | rounding << 10) << 32 | 0x1f80 | rounding << 13 | (mode.ftz ? 0x8040 : 0)};
+  }
+  static FpControl current() {
+    uint16_t x87 = 0;
+    asm volatile("fnstcw %0" : "=m"(x87));
+    return {uint64_t{x87} << 32 | (__builtin_ia32_stmxcsr() & ~0x3fU)};
+  }
+  void set() const {
+    const auto x87 = static_cast<uint16_t>(bits >> 32);
+    asm volatile("fldcw %0" : : "m"(x87));
+    __builtin_ia32_ldmxcsr(static_cast<uint32_t>(bits));
+  }
+#else
+  // FPCR. Flushing f16 has a bit of its own, which stays off, as it is in programs that set flush-to-zero.
+  static constexpr FpControl of(const Mode& mode) {
+    const uint64_t rounding =
+        std::array<uint64_t, 4>{0, 3, 1, 2}[static_cast<size_t>(mode.rounding.value_or(Rounding::nearest))];
+    return {rounding << 22 | (mode.ftz ? 1U << 24 : 0)};
+  }
+  static FpControl current() {
+    uint64_t control = 0;
+    asm volatile("mrs %0, fpcr" : "=r"(control));
+    return {control};
+  }
+  void set() const { asm volatile("msr fpcr, %0" : : "r"(bits)); }
+#endif
+};
+
+// Runs foreign code under these controls, and returns whether it changed them.
+template <class Foreign>
+bool changes_fp_state(FpControl control, Foreign&& foreign) {
+  constexpr FpControl usual = FpControl::of({});
+  if (control != usual) control.set();
+  foreign();
+  const FpControl after = FpControl::current();
+  if (after != usual) usual.set();
+  return after != control;
 }
 
 }  // namespace lastbit

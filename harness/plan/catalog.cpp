@@ -45,7 +45,9 @@ std::vector<Entry> entries_of(const Source& source, Worker& worker) {
   std::vector<Entry> entries;
   for (KernelInfo info : description.kernels) {
     try {
-      info.op = find_op(info.op).name;
+      const Exact exact(find_op(info.op), Signature::parse(info.format));
+      info.op = exact.op().name;
+      ValueRange::parse_each(*exact.formats().in, info.contract.domain, exact.op().arity);
     } catch (const Error& error) {
       throw Error("kernel '{}' of {}: {}", info.name, source.library, error.what());
     }
@@ -88,42 +90,72 @@ std::vector<Entry> all_entries(const std::vector<Source>& sources, Worker& worke
   return entries;
 }
 
-}  // namespace
-
-Catalog catalog(const Selection& selection, const WorkerOptions& options) {
+// With their modes, which end their names.
+std::vector<Entry> entries_of(const Selection& selection, const Launch& launch, Worker& worker,
+                              std::map<std::string, std::vector<Entry>>& loaded) {
   const std::string op = selection.op.empty() ? "*" : find_op(selection.op).name;
   const std::string format = selection.format.empty() ? "*" : Signature::parse(selection.format).name();
-  const std::vector<Source> sources = sources_of(selection);
-  Worker worker(options);
-  std::vector<Entry> entries = all_entries(sources, worker);
+  const std::vector<Source> sources = sources_of(selection, launch);
+  const auto [known, first_time] = loaded.try_emplace(
+      nlohmann::json(sources).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  if (first_time) known->second = all_entries(sources, worker);
 
-  std::set<std::pair<std::string, std::string>> seen;
-  for (const Entry& entry : entries) {
-    if (!seen.emplace(entry.name, entry.target()).second) {
-      throw Error("two kernels are both {} on {}; give them different names or variants", entry.name,
-                  entry.target());
-    }
+  std::vector<Entry> entries = known->second;
+  std::vector<std::pair<std::string, std::string>> available;
+  for (Entry& entry : entries) {
+    Mode mode = selection.mode;
+    mode.saturate |= entry.info.saturates;
+    entry.mode = Exact(find_op(entry.info.op), Signature::parse(entry.info.format), mode).mode();
+    entry.name += entry.mode.suffix();
+    available.emplace_back(entry.name, entry.target());
   }
-  selection.filter.check({seen.begin(), seen.end()});
+  selection.filter.check(available);
   std::erase_if(entries, [&](const Entry& entry) {
     return !selection.selects(entry.name, entry.target(), entry.info.op, entry.info.format);
   });
   if (entries.empty())
     throw Error("none of these kernels is for {}/{}; `lastbit list` shows them", op, format);
+  return entries;
+}
+
+}  // namespace
+
+Catalog catalog(const Request& request, const WorkerOptions& options) {
+  Worker worker(options);
+  std::map<std::string, std::vector<Entry>> loaded;
+  std::vector<Entry> entries;
+  for (size_t i = 0; i < request.selections.size(); ++i) {
+    try {
+      for (Entry& entry : entries_of(request.selections[i], request.launch, worker, loaded))
+        entries.emplace_back(std::move(entry)).selection = i;
+    } catch (const Error& error) {
+      if (request.selections[i].origin.empty()) throw;
+      throw Error("{}: {}", request.selections[i].origin, error.what());
+    }
+  }
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const Entry& entry : entries) {
+    if (!seen.emplace(entry.name, entry.target()).second)
+      throw Error("two kernels are both {} on {}; give them different names or variants", entry.name,
+                  entry.target());
+  }
+  request.filter.check({seen.begin(), seen.end()});
+  std::erase_if(entries,
+                [&](const Entry& entry) { return !request.filter.selects(entry.name, entry.target()); });
   std::ranges::stable_sort(entries, {}, &Entry::name);
   return {worker.machine().host, std::move(entries)};
 }
 
-WorkerOptions prepare_workers(const Selection& selection, WorkerOptions options) {
+WorkerOptions prepare_workers(const Launch& launch, WorkerOptions options) {
   if (!(options.timeout > 0)) throw Error("--timeout takes a number of seconds above zero");
-  for (const std::string& variable : selection.environment) {
+  for (const std::string& variable : launch.environment) {
     const size_t equals = variable.find('=');
     if (equals == 0 || equals == std::string::npos) throw Error("--env takes NAME=VALUE, not '{}'", variable);
     setenv(variable.substr(0, equals).c_str(), variable.c_str() + equals + 1, 1);
   }
-  options.setup.launcher = selection.launcher;
-  if (!selection.launcher.empty()) options.setup.worker = program_path().parent_path() / "lastbit-worker";
-  if (!selection.worker.empty()) options.setup.worker = std::filesystem::absolute(selection.worker);
+  options.setup.launcher = launch.launcher;
+  if (!launch.launcher.empty()) options.setup.worker = program_path().parent_path() / "lastbit-worker";
+  if (!launch.worker.empty()) options.setup.worker = std::filesystem::absolute(launch.worker);
   return options;
 }
 

@@ -13,6 +13,8 @@ struct Entry {
   KernelInfo info;
   Build build{};
   std::string skipped{};  // Why this CPU cannot run it.
+  Mode mode{};
+  size_t selection = 0;  // Which one it comes from.
   std::shared_ptr<const InputSpec> inputs{};
 
   [[nodiscard]] const std::string& target() const { return kernel.source.target; }
@@ -23,10 +25,10 @@ struct Catalog {
   std::vector<Entry> entries;  // By case, and then in the order of their targets.
 };
 
-// Throws if the selection leaves nothing.
-Catalog catalog(const Selection& selection, const WorkerOptions& options);
+// Throws if a selection, or the filter over all of them, leaves nothing.
+Catalog catalog(const Request& request, const WorkerOptions& options);
 
-// With the selection's launcher. It also puts the selection's variables into the environment.
-WorkerOptions prepare_workers(const Selection& selection, WorkerOptions options);
+// It also puts the launch's variables into the environment.
+WorkerOptions prepare_workers(const Launch& launch, WorkerOptions options);
 
 }  // namespace lastbit

@@ -5,47 +5,100 @@
 namespace lastbit {
 namespace {
 
-// Null if a file has none for this format.
-std::shared_ptr<const InputSpec> spec_for(const InputChoice& choice, const std::optional<std::string>& file,
-                                          const Format& format) {
-  InputSpec spec{.generator =
-                     file ? std::string(InputSpec::list) : *InputSpec::find_generator(choice.inputs)};
-  // Other sets take none, so that their probes agree between any two runs.
-  if (spec.generator == InputSpec::quick) spec.seed = choice.seed;
-  if (!choice.range.empty()) spec.range = ValueRange::parse(format, choice.range);
-  if (file) {
-    try {
-      spec.listed = read_inputs(*file, format);
-    } catch (const Error& error) {
-      throw Error("{}: {}", choice.inputs, error.what());
-    }
-    std::erase_if(spec.listed,
-                  [ranges = spec.bit_ranges(format)](Bits input) { return !any_holds(ranges, input); });
-    if (spec.listed.empty()) return nullptr;
+// Nothing if the range and the domain have no value in common.
+std::optional<std::vector<ValueRange>> ranges_for(const std::string& range, const std::string& domain,
+                                                  const Format& format, size_t arity) {
+  std::vector<ValueRange> ranges = ValueRange::parse_each(format, range, arity);
+  const std::vector<ValueRange> allowed = ValueRange::parse_each(format, domain, arity);
+  if (ranges.empty()) return allowed;
+  for (size_t i = 0; i < allowed.size(); ++i) {
+    const std::optional<ValueRange> both = ranges[i].within(format, allowed[i]);
+    if (!both) return std::nullopt;
+    ranges[i] = *both;
   }
-  spec.check(format);
-  return std::make_shared<const InputSpec>(std::move(spec));
+  return ranges;
 }
+
+class Chooser {
+ public:
+  explicit Chooser(const InputChoice& choice) : choice_(choice) {
+    const bool generated = choice.set == "search" || InputSpec::find_generator(choice.set);
+    if (!generated && !std::filesystem::exists(choice.set))
+      throw unknown_name("input set or file", choice.set, {"quick", "exhaustive", "search"});
+    generator_ = generated ? InputSpec::find_generator(choice.set).value_or(std::string(InputSpec::quick))
+                           : InputSpec::list;
+    if (!choice.extra.empty() && generator_ != InputSpec::quick)
+      throw Error("extra inputs go with quick or search, not with {}", choice.set);
+    path_ = generated ? choice.extra : choice.set;
+    if (!path_.empty()) file_ = read_file(path_);
+  }
+
+  // Null if there are none.
+  std::shared_ptr<const InputSpec> spec_for(const KernelInfo& kernel) {
+    const Format* format = Signature::parse(kernel.format).in;
+    const size_t arity = find_op(kernel.op).arity;
+    const auto [known, first_time] = specs_.try_emplace({format, arity, kernel.contract.domain});
+    if (first_time) known->second = make_spec(*format, arity, kernel.contract.domain);
+    return known->second;
+  }
+
+  void check_used() const {
+    if (!path_.empty() && !file_used_)
+      throw Error("{} has no inputs for these cases' formats{} and numbers of arguments", path_,
+                  choice_.range.empty() ? "" : ", range");
+    if (std::ranges::none_of(specs_, [](const auto& entry) { return entry.second != nullptr; }))
+      throw Error("the range '{}' lies outside the domain of these kernels", choice_.range);
+  }
+
+ private:
+  std::shared_ptr<const InputSpec> make_spec(const Format& format, size_t arity, const std::string& domain) {
+    const std::optional<std::vector<ValueRange>> ranges = ranges_for(choice_.range, domain, format, arity);
+    if (!ranges) return nullptr;
+    // Other sets take no seed, so that their probes agree between any two runs.
+    InputSpec spec{generator_,
+                   generator_ == InputSpec::quick ? choice_.seed : 0,
+                   *ranges,
+                   {},
+                   choice_.set == "search" ? choice_.search : 0};
+    try {
+      spec.listed = read_inputs(file_, format, arity);
+    } catch (const Error& error) {
+      throw Error("{}: {}", path_, error.what());
+    }
+    std::erase_if(spec.listed, [allowed = Domain(spec, format, arity)](const Input& input) {
+      return !allowed.holds(input);
+    });
+    file_used_ |= !spec.listed.empty();
+    if (generator_ == InputSpec::list && spec.listed.empty()) return nullptr;
+    spec.check(format, arity);
+    return std::make_shared<const InputSpec>(std::move(spec));
+  }
+
+  const InputChoice& choice_;
+  std::string generator_;
+  std::string path_;
+  std::string file_;
+  bool file_used_ = false;
+  std::map<std::tuple<const Format*, size_t, std::string>, std::shared_ptr<const InputSpec>> specs_;
+};
 
 }  // namespace
 
-void choose_inputs(const InputChoice& choice, std::vector<Entry>& entries) {
-  std::optional<std::string> file;
-  if (!InputSpec::find_generator(choice.inputs)) {
-    if (!std::filesystem::exists(choice.inputs))
-      throw unknown_name("input set or file", choice.inputs, {"quick", "exhaustive"});
-    file = read_file(choice.inputs);
-  }
-  std::map<const Format*, std::shared_ptr<const InputSpec>> specs;
-  for (Entry& entry : entries) {
-    const Format* format = Signature::parse(entry.info.format).in;
-    if (!specs.contains(format)) specs[format] = spec_for(choice, file, *format);
-    entry.inputs = specs[format];
+void choose_inputs(const std::vector<Selection>& selections, std::vector<Entry>& entries) {
+  for (size_t i = 0; i < selections.size(); ++i) {
+    if (std::ranges::find(entries, i, &Entry::selection) == entries.end()) continue;
+    try {
+      Chooser chooser(selections[i].inputs);
+      for (Entry& entry : entries) {
+        if (entry.selection == i) entry.inputs = chooser.spec_for(entry.info);
+      }
+      chooser.check_used();
+    } catch (const Error& error) {
+      if (selections[i].origin.empty()) throw;
+      throw Error("{}: {}", selections[i].origin, error.what());
+    }
   }
   std::erase_if(entries, [](const Entry& entry) { return !entry.inputs; });
-  if (entries.empty())
-    throw Error("{} has no inputs for these cases' formats{}", choice.inputs,
-                choice.range.empty() ? "" : " and range");
 }
 
 void repeat_inputs(const Report& report, std::vector<Entry>& entries) {
@@ -53,9 +106,10 @@ void repeat_inputs(const Report& report, std::vector<Entry>& entries) {
   std::map<std::string, std::shared_ptr<const InputSpec>> by_case;
   for (const Result& result : report.results) {
     if (result.status == Status::skipped) continue;
-    auto& spec = by_digest[result.input_set.digest + std::string(result.formats.in->name)];
+    auto& spec = by_digest[fmt::format("{} {} {} {}", result.input_set.digest, result.formats.in->name,
+                                       result.input_set.spec.generator, result.input_set.spec.search)];
     if (!spec) spec = std::make_shared<const InputSpec>(spec_of(result, report));
-    spec->check(*result.formats.in);
+    spec->check(*result.formats.in, result.arity());
     by_case[result.name] = spec;
   }
   for (Entry& entry : entries) entry.inputs = by_case[entry.name];

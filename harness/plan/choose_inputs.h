@@ -5,14 +5,8 @@
 
 namespace lastbit {
 
-// As typed: each format reads them for itself.
-struct InputChoice {
-  std::string inputs = "quick";
-  std::string range{};
-  uint64_t seed = 0;
-};
-
-void choose_inputs(const InputChoice& choice, std::vector<Entry>& entries);
+// As the entry's selection has them, within its kernel's domain.
+void choose_inputs(const std::vector<Selection>& selections, std::vector<Entry>& entries);
 
 // Each case gets those that it has in the report.
 void repeat_inputs(const Report& report, std::vector<Entry>& entries);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/causes/trial.h"
+#include "harness/search/chain.h"
 #include "oracles/inputs/quick.h"
 #include "oracles/support/error.h"
 #include "reports/report/conclude.h"
@@ -10,47 +12,79 @@ namespace lastbit {
 namespace {
 
 // A binade of f32 for a large sweep, so that its model is built once; less where inputs cost more each.
-uint64_t blocks_per_unit(const InputSet& inputs, const Format& format) {
-  if (format.width == 32) return inputs.size() > (1 << 26) ? 4096 : 64;
-  return 16;
+uint64_t blocks_per_unit(const InputSet& inputs, const Exact& exact) {
+  if (inputs.size() > (1 << 26)) return 4096;
+  return exact.input_bits() == 32 || inputs.block_count() > 256 ? 64 : 16;
 }
+
+// A search goes in rounds, each starting from the worst that the earlier ones found.
+struct Round {
+  uint64_t chains;
+  size_t leads;
+  uint64_t percent;
+};
+constexpr std::array search_rounds{Round{8, 0, 20}, Round{16, 16, 30}, Round{8, 4, 30}, Round{8, 2, 20}};
 
 }  // namespace
 
 Group::Group(Subject subject, const std::vector<const Entry*>& entries)
     : subject_(std::move(subject)),
       inputs_(subject_.inputs, subject_.exact()),
-      cost_{subject_.op, subject_.format} {
+      cost_{subject_.op, subject_.format + subject_.mode.suffix()} {
   for (const Entry* entry : entries) {
     members_.push_back({entry});
     members_.back().tally.focus = entry->kernel.focus;
   }
-  const bool probe_all =
-      !inputs_.exhaustive() || inputs_.size() <= quick_sample_size(*subject_.exact().formats().in);
-  add_units(inputs_, true, probe_all);
-  if (!probe_all && std::ranges::any_of(entries, [](const Entry* entry) { return entry->info.has_tail; })) {
-    add_units(probe_inputs_.emplace(subject_.probe_inputs(), subject_.exact()), false, true);
+  if (inputs_.exhaustive() && inputs_.size() > quick_sample_size(*subject_.exact().formats().in))
+    probe_inputs_.emplace(subject_.probe_inputs(), subject_.exact());
+  add_blocks(inputs_, Unit::Kind::sweep);
+  if (probe_inputs_) add_blocks(*probe_inputs_, Unit::Kind::probe);
+  if (!inputs_.exhaustive() && subject_.inputs.search > 0) add_search();
+  units_.push_back({{Unit::Kind::explain, 0, (probe_inputs_ ? *probe_inputs_ : inputs_).block_count(),
+                     probe_inputs_.has_value()},
+                    units_.size()});
+  for (size_t unit = 0; unit < units_.size(); ++unit) waiting_.push_back(unit);
+}
+
+void Group::add_blocks(const InputSet& inputs, Unit::Kind kind) {
+  const uint64_t size = blocks_per_unit(inputs, subject_.exact());
+  for (uint64_t first = 0; first < inputs.block_count(); first += size)
+    units_.push_back(
+        {{kind, first, std::min(size, inputs.block_count() - first), probe_inputs_.has_value()}});
+}
+
+void Group::add_search() {
+  uint64_t number = 0;
+  for (const auto& [chains, leads, percent] : search_rounds) {
+    const size_t after = leads == 0 ? 0 : units_.size();
+    for (uint64_t i = 0; i < chains; ++i)
+      units_.push_back({{Unit::Kind::search, number++, subject_.inputs.search / 100 * percent / chains + 1},
+                        after,
+                        leads});
   }
 }
 
-void Group::add_units(const InputSet& inputs, bool sweep, bool probe) {
-  const uint64_t size = blocks_per_unit(inputs, *subject_.exact().formats().in);
-  for (uint64_t first = 0; first < inputs.block_count(); first += size) {
-    waiting_.push_back(units_.size());
-    units_.push_back({first, std::min(size, inputs.block_count() - first), sweep, probe});
-  }
+// Nothing if the kernel has no part in the unit.
+std::optional<KernelRef> Group::request_for(const Member& member, size_t unit) const {
+  if (member.stop && member.stop->unit < unit) return std::nullopt;
+  KernelRef request = member.entry->kernel;
+  if (member.stop && member.stop->unit == unit) request.visits = member.stop->death.activity.visit;
+  if (const size_t leads = std::min(units_[unit].leads, member.leads.size()))
+    request.lead = {member.leads[units_[unit].unit.first % leads]};
+  if (units_[unit].unit.kind != Unit::Kind::explain) return request;
+  request.suspects = Trial::suspects(subject_.exact(), member.tally);
+  return request.suspects.empty() ? std::nullopt : std::optional(request);
 }
 
 std::optional<Group::Task> Group::next_task() {
-  while (!waiting_.empty()) {
-    Task task{waiting_.front(), {}, {subject_, units_[waiting_.front()], {}}};
+  while (!waiting_.empty() && units_[waiting_.front()].after <= merged_units_) {
+    Task task{waiting_.front(), {}, {subject_, units_[waiting_.front()].unit, {}}};
     waiting_.pop_front();
     for (size_t i = 0; i < members_.size(); ++i) {
-      const std::optional<Stop>& stop = members_[i].stop;
-      if (stop && stop->unit < task.unit) continue;
-      task.members.push_back(i);
-      task.request.kernels.push_back(members_[i].entry->kernel);
-      if (stop && stop->unit == task.unit) task.request.kernels.back().visits = stop->death.visit;
+      if (const std::optional<KernelRef> request = request_for(members_[i], task.unit)) {
+        task.members.push_back(i);
+        task.request.kernels.push_back(*request);
+      }
     }
     if (!task.members.empty()) return task;
     unmerged_[task.unit] = {};
@@ -61,9 +95,9 @@ std::optional<Group::Task> Group::next_task() {
 
 void Group::complete(const Task& task, const Outcome& outcome) {
   if (const auto* death = std::get_if<Death>(&outcome)) {
-    if (death->length == 0)
+    if (death->activity.loading)
       throw Error("a library that loaded before now fails while it loads: {}", death->reason);
-    std::optional<Stop>& stop = members_[task.members.at(death->kernel)].stop;
+    std::optional<Stop>& stop = members_[task.members.at(death->activity.kernel)].stop;
     if (!stop || task.unit <= stop->unit) stop = {task.unit, *death};
     waiting_.push_front(task.unit);
     return;
@@ -85,27 +119,45 @@ void Group::merge_ready_units() {
       if (!member.stop || merged_units_ <= member.stop->unit) member.tally.merge(tally);
     }
     ++merged_units_;
+    const bool round_starts =
+        !finished() && units_[merged_units_].after == merged_units_ && units_[merged_units_].leads > 0;
+    for (size_t i = 0; round_starts && i < members_.size(); ++i)
+      members_[i].leads = leads_of(members_[i].tally);
   }
 }
 
 // Calls the kernel with each input of the fatal block alone, until it dies again.
-FindingReport Group::explain(const Member& member, const WorkerOptions& options) const {
-  const auto& [unit, death] = *member.stop;
-  const InputBlock block = (units_[unit].sweep ? inputs_ : *probe_inputs_).block(death.block);
+FindingReport Group::explain_death(const Member& member, const WorkerOptions& options) const {
+  const Death& death = member.stop->death;
+  const Unit& unit = units_[member.stop->unit].unit;
+  const Exact exact = subject_.exact();
+  const InputSet& inputs = unit.probed_apart && unit.kind != Unit::Kind::sweep ? *probe_inputs_ : inputs_;
+  const bool searching = unit.kind == Unit::Kind::search;
+  const InputBlock block = searching ? death.activity.window.block(death.activity.block, exact.op().arity)
+                                     : inputs.block(death.activity.block);
   const KernelInfo& info = member.entry->info;
-  Call call{member.entry->kernel, {}, info.has_tail ? death.length : info.length_multiple};
+  Layout alone = death.activity.layout;
+  alone.neighbours = Neighbours::copies;
+  if (info.form != Form::array) alone.length = static_cast<uint16_t>(info.contract.length_multiple);
+  Call call{member.entry->kernel, subject_.mode, alone, block.arity, {}, true};
   for (uint32_t lane = 0; lane < block.count; ++lane) call.inputs.push_back(block[lane]);
 
   const Outcome outcome = Worker(options).ask(call);
   const auto* again = std::get_if<Death>(&outcome);
   const Death& cause = again != nullptr ? *again : death;
-  const Bits input = call.inputs.at(again != nullptr ? again->lane : 0);
-  return {
-      .kind = cause.kind,
-      .count = 1,
-      .ranges = {{input, again != nullptr ? input : call.inputs.back(), 1}},
-      .example = {.input = input, .want = subject_.exact().answer(input).want, .length = call.copies},
-      .reason = again != nullptr ? cause.reason : cause.reason + "; no input of this range does it alone"};
+  const Input input = call.inputs.at(cause.activity.lane);
+  Example example{input, 0, exact.answer(input).want,
+                  again != nullptr || searching ? alone : death.activity.layout};
+  if (again == nullptr && example.layout.neighbours != Neighbours::own) example.index = cause.activity.lane;
+  std::string reason =
+      again != nullptr ? cause.reason : cause.reason + "; no input of this range does it alone";
+  if (alone.offset != 0 || alone.placement == Placement::before_guard)
+    reason += "; if it needs aligned arrays, its contract must say so";
+  return {.kind = cause.kind,
+          .count = 1,
+          .ranges = {{input.x(), again != nullptr ? input.x() : call.inputs.back().x(), 1}},
+          .example = example,
+          .reason = reason};
 }
 
 void Group::add_to(Report& report, const WorkerOptions& options) const {
@@ -118,9 +170,10 @@ void Group::add_to(Report& report, const WorkerOptions& options) const {
                   .formats = subject_.exact().formats()};
     result.status = member.stop ? Status::incomplete : Status::complete;
     result.build = entry.build.hash;
-    result.length_multiple = entry.info.length_multiple;
+    result.mode = subject_.mode;
+    result.contract = entry.info.contract;
     result.input_set = record;
-    if (member.stop) result.findings.push_back(explain(member, options));
+    if (member.stop) result.findings.push_back(explain_death(member, options));
     conclude(member.tally, inputs_, result, report);
     report.builds.try_emplace(entry.build.hash, entry.build);
     report.results.push_back(std::move(result));

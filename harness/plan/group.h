@@ -40,17 +40,27 @@ class Group {
     const Entry* entry;
     Tally tally{};
     std::optional<Stop> stop{};
+    std::vector<Input> leads{};  // As they stood when the search's latest round began.
   };
 
-  void add_units(const InputSet& inputs, bool sweep, bool probe);
+  // It starts once this many units are merged.
+  struct Planned {
+    Unit unit;
+    size_t after = 0;
+    size_t leads = 0;  // For a search: among how many leads the chains are shared out.
+  };
+
+  void add_blocks(const InputSet& inputs, Unit::Kind kind);
+  void add_search();
+  std::optional<KernelRef> request_for(const Member& member, size_t unit) const;
   void merge_ready_units();
-  [[nodiscard]] FindingReport explain(const Member& member, const WorkerOptions& options) const;
+  [[nodiscard]] FindingReport explain_death(const Member& member, const WorkerOptions& options) const;
 
   Subject subject_;
   InputSet inputs_;
   std::optional<InputSet> probe_inputs_;
   std::vector<Member> members_;
-  std::vector<Unit> units_;
+  std::vector<Planned> units_;
   std::deque<size_t> waiting_;
   std::map<size_t, std::map<size_t, Tally>> unmerged_;  // By unit and member.
   size_t merged_units_ = 0;

@@ -23,10 +23,11 @@ std::vector<Planned> plan(const std::vector<Entry>& entries, Oracle oracle) {
     if (!entry.skipped.empty()) continue;
     auto group = std::ranges::find_if(planned, [&](const Planned& other) {
       return other.subject.op == entry.info.op && other.subject.format == entry.info.format &&
-             other.subject.inputs == *entry.inputs;
+             other.subject.mode == entry.mode && other.subject.inputs == *entry.inputs;
     });
     if (group == planned.end())
-      group = planned.insert(group, Planned{{entry.info.op, entry.info.format, *entry.inputs, oracle}, {}});
+      group = planned.insert(
+          group, Planned{{entry.info.op, entry.info.format, entry.mode, *entry.inputs, oracle}, {}});
     group->entries.push_back(&entry);
   }
   if (planned.empty())
@@ -118,7 +119,7 @@ Report measure(const Catalog& catalog, const MeasureOptions& options, const OnPr
     place.try_emplace({entry.name, entry.target()}, place.size());
     if (entry.skipped.empty()) continue;
     report.results.push_back({entry.name, entry.target(), entry.info.op, Signature::parse(entry.info.format),
-                              Status::skipped, entry.skipped});
+                              Status::skipped, entry.skipped, entry.mode});
   }
   std::ranges::sort(report.results, {}, [&](const Result& result) {
     return place.at({result.name, result.target});

@@ -46,7 +46,8 @@ Source symbol_source(const Selection& selection) {
   const KernelInfo info{.name = selection.name.empty() ? selection.symbol : selection.name,
                         .op = selection.op,
                         .format = selection.format,
-                        .length_multiple = selection.length_multiple};
+                        .contract = selection.contract,
+                        .arity = static_cast<uint32_t>(find_op(selection.op).arity)};
   return {.library = selection.libraries[0],
           .symbol = selection.symbol,
           .call = selection.call,
@@ -55,9 +56,9 @@ Source symbol_source(const Selection& selection) {
 
 }  // namespace
 
-std::vector<Source> sources_of(const Selection& selection) {
+std::vector<Source> sources_of(const Selection& selection, const Launch& launch) {
   if (!selection.symbol.empty()) return {symbol_source(selection)};
-  const fs::path loader = selection.worker.empty() ? program_path() : fs::absolute(selection.worker);
+  const fs::path loader = launch.worker.empty() ? program_path() : fs::absolute(launch.worker);
   std::vector<Source> sources;
   for (const std::string& path :
        selection.libraries.empty() ? built_in_folders(loader) : selection.libraries) {

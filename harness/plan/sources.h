@@ -7,6 +7,6 @@
 namespace lastbit {
 
 // Without --lib, the built-in ones.
-std::vector<Source> sources_of(const Selection& selection);
+std::vector<Source> sources_of(const Selection& selection, const Launch& launch);
 
 }  // namespace lastbit

@@ -12,10 +12,10 @@ namespace {
 
 class Server {
  public:
-  // [kernel, length] with the inputs attached, {"load": source}, or {} for the machine's description.
+  // [kernel, batch] with the inputs attached, {"load": source}, or {} for the machine's description.
   Message answer(const Message& request) {
     if (request.body.is_array())
-      return call(*kernels_.at(request.body.at(0)), request.body.at(1), request.attachment);
+      return call(*kernels_.at(request.body.at(0)), request.body.at(1).get<Batch>(), request.attachment);
     if (!request.body.contains("load")) return {machine_.info()};
     const Library& library = machine_.library(request.body["load"].get<Source>());
     for (const Kernel& kernel : library.kernels) kernels_.push_back(&kernel);
@@ -23,16 +23,28 @@ class Server {
   }
 
  private:
-  static Message call(const Kernel& kernel, size_t length, const std::vector<uint8_t>& inputs) {
-    if (length == 0 || length > block_size)
-      throw Error("the worker was sent an array of {} elements", length);
+  // The reply has the outputs, and then the faults if there are any.
+  Message call(const Kernel& kernel, const Batch& batch, const std::vector<uint8_t>& inputs) {
     const Signature formats = Signature::parse(kernel.info.format);
-    const size_t count = inputs.size() / formats.in->bytes() / length;
-    Message reply{{}, std::vector<uint8_t>(count * length * formats.out->bytes())};
-    kernel.call_parts(inputs.data(), reply.attachment.data(), length, count);
+    if (batch.elements() > largest_batch || batch.arity - 1 >= most_arguments ||
+        inputs.size() != batch.elements() * batch.arity * formats.in->bytes())
+      throw Error("the worker was sent {} bytes for {} elements", inputs.size(), batch.elements());
+    std::memcpy(in_.data(), inputs.data(), inputs.size());
+    with_elements(out_.data(), *formats.out, [&]<class Out>(Out* out) {
+      std::fill_n(out, batch.elements(), static_cast<Out>(filler(*formats.out)));
+    });
+    const size_t fault_bytes =
+        kernel.call(batch, in_.data(), out_.data(), faults_.data()) ? batch.elements() * sizeof(Faults) : 0;
+    const size_t output_bytes = batch.elements() * formats.out->bytes();
+    Message reply{{}, std::vector<uint8_t>(output_bytes + fault_bytes)};
+    std::memcpy(reply.attachment.data(), out_.data(), output_bytes);
+    std::memcpy(reply.attachment.data() + output_bytes, faults_.data(), fault_bytes);
     return reply;
   }
 
+  GuardedBuffer in_;
+  GuardedBuffer out_;
+  std::array<Faults, largest_batch> faults_{};
   LocalMachine machine_;
   std::vector<const Kernel*> kernels_;  // Numbered in the order of loading, at both ends.
 };

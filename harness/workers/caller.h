@@ -8,30 +8,45 @@
 
 namespace lastbit {
 
+// Some lanes of a block, in consecutive arrays of one layout. The last is filled up with the lanes that
+// follow, or with the block's last input.
+struct Pass {
+  Layout layout{};
+  uint32_t begin = 0;
+  uint32_t end = block_size;
+  bool flags = false;
+};
+
 template <class Word>
 class Caller {
  public:
-  Caller(Signature formats, Heartbeat& heartbeat) : formats_(formats), heartbeat_(heartbeat) {}
+  Caller(Signature formats, Mode mode, Heartbeat& heartbeat)
+      : formats_(formats), mode_(mode), heartbeat_(heartbeat) {
+    mode_.flags = false;
+  }
 
-  // One call with a full block; a short one is padded with its last input. The results last until the next
-  // call.
+  // One call with a full block. The results last until the next call.
   const Word* call_block(const Kernel& kernel, const InputBlock& inputs);
-
-  // As many calls of this length as the block needs.
-  void call_in_parts(const Kernel& kernel, const InputBlock& inputs, uint32_t length, Word* results);
+  // The results go to their lanes.
+  void call(const Kernel& kernel, const InputBlock& inputs, const Pass& pass, Word* results);
+  // Of the latest of these, from its first lane on. Null if there are none.
+  [[nodiscard]] const Faults* faults() const { return has_faults_ ? faults_.data() : nullptr; }
 
   // Of call_block alone.
   [[nodiscard]] uint64_t kernel_ticks() const { return kernel_ticks_; }
 
  private:
-  void put_inputs(const InputBlock& inputs, uint32_t length);
+  void put_inputs(const InputBlock& inputs, uint32_t begin, size_t length);
 
   Lanes<Word> widened_{};
+  std::array<Faults, largest_batch> faults_{};
+  bool has_faults_ = false;
   GuardedBuffer in_;
   GuardedBuffer out_;
   Signature formats_;
+  Mode mode_;
   Heartbeat& heartbeat_;
-  Passes<Word> passes_ = passes<Word>();
+  Passes<Word> passes_ = passes<Word>(*formats_.out);
   uint64_t kernel_ticks_ = 0;
 };
 

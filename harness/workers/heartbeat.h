@@ -2,28 +2,31 @@
 #pragma once
 
 #include <atomic>
-#include <cstdint>
 
-#include "harness/kernels/registers.h"
+#include "oracles/inputs/window.h"
+#include "reports/tally/layout.h"
 
 namespace lastbit {
+
+struct Activity {
+  bool loading = false;
+  uint64_t kernel = 0;  // Its place in the request.
+  uint64_t visit = 0;   // How many of the unit's blocks were done.
+  uint64_t block = 0;
+  Window window{};  // Which the block is drawn from, in a search.
+  Layout layout{};
+  uint32_t lane = 0;
+};
 
 struct Heartbeat {
   // Odd while foreign code runs.
   std::atomic<uint64_t> beats{0};
-
-  // Read only once the worker is dead.
-  uint64_t kernel = 0;  // Its place in the request.
-  uint64_t visit = 0;   // How many of the unit's blocks were done.
-  uint64_t block = 0;
-  uint64_t length = 0;
-  uint64_t lane = 0;
+  Activity activity;  // Read only once the worker is dead.
 
   template <class Foreign>
   void around(Foreign&& foreign) {
     beat();
     foreign();
-    restore_fp_state();
     beat();
   }
 

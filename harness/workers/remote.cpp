@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 
 #include "harness/kernels/channel.h"
 #include "harness/workers/process.h"
@@ -32,18 +33,22 @@ class RemoteMachine final : public Machine {
     if (libraries_.contains(key)) return libraries_.at(key);
     Library library{ask({nlohmann::json::object({{"load", source}})}).body.get<Description>(), {}};
     for (const KernelInfo& info : library.description.kernels) {
-      const auto call_parts = [this, id = kernel_count_++, formats = Signature::parse(info.format)](
-                                  const void* in, void* out, size_t length, size_t count) {
-        const auto* bytes = static_cast<const uint8_t*>(in);
-        const Message reply =
-            ask({nlohmann::json::array({id, length}), {bytes, bytes + length * count * formats.in->bytes()}});
-        if (reply.attachment.size() != length * count * formats.out->bytes())
-          throw Error("the worker sent the wrong number of results");
-        std::ranges::copy(reply.attachment, static_cast<uint8_t*>(out));
-      };
       library.kernels.push_back(
-          {info, [call_parts](void* in, void* out, size_t length) { call_parts(in, out, length, 1); },
-           call_parts});
+          {info, [this, id = kernel_count_++, formats = Signature::parse(info.format)](
+                     const Batch& batch, std::byte* in, std::byte* out, Faults* faults) {
+             const auto* bytes = reinterpret_cast<const uint8_t*>(in);
+             const std::vector<uint8_t> reply =
+                 ask({nlohmann::json::array({id, batch}),
+                      {bytes, bytes + batch.elements() * batch.arity * formats.in->bytes()}})
+                     .attachment;
+             const size_t output_bytes = batch.elements() * formats.out->bytes();
+             if (reply.size() != output_bytes &&
+                 reply.size() != output_bytes + batch.elements() * sizeof(Faults))
+               throw Error("the worker sent the wrong number of results");
+             std::memcpy(out, reply.data(), output_bytes);
+             std::memcpy(faults, reply.data() + output_bytes, reply.size() - output_bytes);
+             return reply.size() > output_bytes;
+           }});
     }
     return libraries_[key] = std::move(library);
   }

@@ -4,6 +4,7 @@
 #include "harness/kernels/kernel.h"
 #include "oracles/inputs/input_set.h"
 #include "oracles/reference/reference.h"
+#include "reports/tally/cause.h"
 #include "reports/tally/focus.h"
 
 namespace lastbit {
@@ -23,23 +24,26 @@ struct Setup {
 struct Subject {
   std::string op;
   std::string format;
+  Mode mode;
   InputSpec inputs;
   Oracle oracle = Oracle::fast;
 
-  [[nodiscard]] Exact exact() const { return {find_op(op), Signature::parse(format)}; }
+  [[nodiscard]] Exact exact() const { return {find_op(op), Signature::parse(format), mode}; }
   // A sweep too large to probe whole has the quick set probed beside it.
   [[nodiscard]] InputSpec probe_inputs() const {
-    return {std::string(InputSpec::quick), inputs.seed, inputs.range};
+    return {std::string(InputSpec::quick), inputs.seed, inputs.ranges};
   }
   bool operator==(const Subject&) const = default;
 };
 
-// A fixed slice of an input set. Its bounds never depend on jobs or timing.
+// A fixed part of the work. Its bounds never depend on jobs or timing.
 struct Unit {
-  uint64_t first_block = 0;
-  uint64_t block_count = 0;
-  bool sweep = true;  // If not, the blocks are those of the probes' own set.
-  bool probe = true;
+  enum class Kind { sweep, probe, search, explain };
+  Kind kind = Kind::sweep;
+  // Blocks of the input set. For a search, the chain's number and its effort.
+  uint64_t first = 0;
+  uint64_t count = 0;
+  bool probed_apart = false;  // Whether the probes have a set of their own, which `explain` then takes too.
 };
 
 struct KernelRef {
@@ -47,6 +51,8 @@ struct KernelRef {
   size_t index = 0;
   Focus focus{};
   uint64_t visits = UINT64_MAX;  // It sits out the unit's later blocks, the first of which killed it.
+  std::vector<Input> lead{};     // For a search, at most one.
+  std::vector<Explanation> suspects{};
 };
 
 // Answered with a Description.
@@ -66,33 +72,43 @@ struct Measurement {
   uint64_t mpfr_calls = 0;
 };
 
-// Calls the kernel on one array, and is answered with its results. With `copies`, it calls it on an array of
-// that many copies of each input in turn, and is answered with the first result of each.
+// Calls the kernel on one array. With `each_alone`, it calls it on an array of copies of each input in turn,
+// and keeps the first element of each.
 struct Call {
   KernelRef kernel;
-  std::vector<Bits> inputs;
-  uint32_t copies = 0;
+  Mode mode;
+  Layout layout;
+  uint32_t arity = 1;
+  std::vector<Input> inputs;
+  bool each_alone = false;
 };
 
-inline void to_json(nlohmann::json& json, const InputSpec& spec) {
-  json = {spec.generator, spec.seed, spec.listed};
-  if (spec.range) json.insert(json.end(), {spec.range->low, spec.range->high});
+struct Returned {
+  std::vector<Bits> results;
+  std::vector<Faults> faults;
+};
+
+inline void to_json(nlohmann::json& json, const Input& input) {
+  json = input == Input(input.x()) ? nlohmann::json(input.x()) : nlohmann::json(input.arguments);
 }
-inline void from_json(const nlohmann::json& json, InputSpec& spec) {
-  spec = {json.at(0), json.at(1)};
-  json.at(2).get_to(spec.listed);
-  if (json.size() > 3) spec.range = ValueRange{json.at(3), json.at(4)};
+inline void from_json(const nlohmann::json& json, Input& input) {
+  json.is_array() ? void(json.get_to(input.arguments)) : void(input = json.get<Bits>());
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Subject, op, format, inputs, oracle)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, first_block, block_count, sweep, probe)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueRange, low, high, nan)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSpec, generator, seed, ranges, listed, search)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Subject, op, format, mode, inputs, oracle)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, kind, first, count, probed_apart)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Explanation, kind, bits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Returned, results, faults)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, judge_target, launcher, worker)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BitRange, first, last)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, inputs, atol, rtol, max_ulp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, cuts, tolerances)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRef, source, index, focus, visits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRef, source, index, focus, visits, lead, suspects)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Describe, source)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measure, subject, unit, kernels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, cpu_seconds, kernel_seconds, mpfr_calls)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, kernel, inputs, copies)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, kernel, mode, layout, arity, inputs, each_alone)
 
 }  // namespace lastbit

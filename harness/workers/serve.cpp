@@ -9,6 +9,7 @@
 
 #include "harness/kernels/channel.h"
 #include "harness/kernels/local.h"
+#include "harness/kernels/registers.h"
 #include "harness/workers/caller.h"
 #include "harness/workers/remote.h"
 #include "harness/workers/unit_runner.h"
@@ -40,8 +41,9 @@ class Server {
 
   const Library& library(const Source& source) {
     const Library* loaded = nullptr;
-    heartbeat_.length = 0;
+    heartbeat_.activity.loading = true;
     heartbeat_.around([&] { loaded = &machine_->library(source); });
+    heartbeat_.activity.loading = false;
     return *loaded;
   }
 
@@ -52,7 +54,7 @@ class Server {
     const uint64_t start = ticks();
     std::vector<Contestant> contestants;
     for (const KernelRef& member : request.kernels) {
-      contestants.push_back({&kernel(member), member.visits});
+      contestants.push_back({&kernel(member), &member});
       contestants.back().tally.focus = member.focus;
     }
     if (!runner_ || subject_ != request.subject) {
@@ -80,19 +82,24 @@ class Server {
 
 }  // namespace
 
-std::vector<Bits> perform(const Call& request, const Kernel& kernel, Heartbeat& heartbeat) {
-  const auto caller = std::make_unique<Caller<Bits>>(Signature::parse(kernel.info.format), heartbeat);
-  const auto call = [&](const std::vector<Bits>& array) {
-    const auto length = static_cast<uint32_t>(array.size());
-    std::vector<Bits> results(length);
-    caller->call_in_parts(kernel, {0, length, array.at(0), array.data()}, length, results.data());
-    return results;
+Returned perform(const Call& request, const Kernel& kernel, Heartbeat& heartbeat) {
+  const auto caller =
+      std::make_unique<Caller<Bits>>(Signature::parse(kernel.info.format), request.mode, heartbeat);
+  const auto call = [&](const std::vector<Input>& array) {
+    const uint32_t length = request.layout.length;
+    Returned returned{std::vector<Bits>(length), std::vector<Faults>(length)};
+    caller->call(kernel, InputBlock::of(array, request.arity),
+                 {request.layout, 0, length, request.mode.flags}, returned.results.data());
+    if (caller->faults() != nullptr) std::copy_n(caller->faults(), length, returned.faults.begin());
+    return returned;
   };
-  if (request.copies == 0) return call(request.inputs);
-  std::vector<Bits> firsts;
-  for (const Bits input : request.inputs) {
-    heartbeat.lane = firsts.size();
-    firsts.push_back(call(std::vector<Bits>(request.copies, input))[0]);
+  if (!request.each_alone) return call(request.inputs);
+  Returned firsts;
+  for (const Input& input : request.inputs) {
+    heartbeat.activity.lane = static_cast<uint32_t>(firsts.results.size());
+    const Returned returned = call({input});
+    firsts.results.push_back(returned.results[0]);
+    firsts.faults.push_back(returned.faults[0]);
   }
   return firsts;
 }

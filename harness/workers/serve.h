@@ -9,6 +9,6 @@ namespace lastbit {
 // Answers requests until the parent goes. Returns the exit status.
 int serve();
 
-std::vector<Bits> perform(const Call& request, const Kernel& kernel, Heartbeat& heartbeat);
+Returned perform(const Call& request, const Kernel& kernel, Heartbeat& heartbeat);
 
 }  // namespace lastbit

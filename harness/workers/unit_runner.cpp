@@ -2,15 +2,12 @@
 
 #include <bit>
 
-#include "harness/judge/judge.h"
-#include "harness/workers/caller.h"
+#include "harness/causes/trial.h"
+#include "harness/probes/prober.h"
+#include "harness/search/chain.h"
 
 namespace lastbit {
 namespace {
-
-// In units of the kernel's length multiple. One element is all tail; 31 has a body, and a tail of every
-// smaller power of two.
-constexpr std::array<uint32_t, 2> probe_lengths{1, 31};
 
 // The first, the last, and then ever finer between them. In order, an error that grows steadily would set a
 // record in every block, and records cost more to judge.
@@ -28,70 +25,132 @@ class UnitRunnerOf final : public UnitRunner {
  public:
   UnitRunnerOf(const Subject& subject, Heartbeat& heartbeat)
       : subject_(subject),
-        inputs_(subject.inputs, subject.exact()),
-        judge_(subject.exact(), subject.oracle, inputs_.size()),
-        caller_(subject.exact().formats(), heartbeat),
-        heartbeat_(heartbeat) {}
+        exact_(subject.exact()),
+        inputs_(subject.inputs, exact_),
+        judge_(exact_, subject.oracle, inputs_.size()),
+        caller_(exact_.formats(), exact_.mode(), heartbeat),
+        prober_(exact_, caller_, heartbeat.activity, [this]() -> Judge<Word>& { return loaded_judge(); }),
+        activity_(heartbeat.activity) {}
 
   UnitCost run(const Unit& unit, std::span<Contestant> contestants) override {
-    const uint64_t settled = judge_.settled();
+    const uint64_t settled = judge_.reference().settled();
     const uint64_t kernel_ticks = caller_.kernel_ticks();
-    if (!unit.sweep && !probe_inputs_) probe_inputs_.emplace(subject_.probe_inputs(), subject_.exact());
-    const InputSet& inputs = unit.sweep ? inputs_ : *probe_inputs_;
-
-    // Blocks that span several binades stay in order, so that each binade's model is built once.
-    const bool scatter = inputs.exhaustive() && subject_.exact().formats().in->width > 16;
-    const std::vector<uint64_t> order = visiting_order(unit.block_count);
-    for (uint64_t visit = 0; visit < unit.block_count; ++visit) {
-      const InputBlock block = inputs.block(unit.first_block + (scatter ? order[visit] : visit));
-      heartbeat_.visit = visit;
-      heartbeat_.block = block.index;
-      loaded_ = false;
-      for (size_t i = 0; i < contestants.size(); ++i) {
-        heartbeat_.kernel = i;
-        if (visit < contestants[i].visits) run_block(unit, block, contestants[i]);
-      }
+    const bool apart = unit.probed_apart && unit.kind != Unit::Kind::sweep;
+    if (apart && !probe_inputs_) probe_inputs_.emplace(subject_.probe_inputs(), exact_);
+    uint64_t searching = 0;
+    switch (unit.kind) {
+      case Unit::Kind::sweep: sweep(unit, contestants); break;
+      case Unit::Kind::probe: probe(unit, contestants); break;
+      case Unit::Kind::search: searching = search(unit, contestants); break;
+      case Unit::Kind::explain: explain(apart ? *probe_inputs_ : inputs_, unit, contestants);
     }
-    return {caller_.kernel_ticks() - kernel_ticks, judge_.settled() - settled};
+    return {caller_.kernel_ticks() - kernel_ticks, judge_.reference().settled() - settled + searching};
   }
 
  private:
-  void run_block(const Unit& unit, const InputBlock& block, Contestant& contestant) {
-    const Kernel& kernel = *contestant.kernel;
-    const Outputs<Word> body{&block, caller_.call_block(kernel, block)};
-    if (unit.sweep) judge_for(block).sweep(body, contestant.tally);
-    if (!unit.probe || !kernel.info.has_tail) return;
-
-    std::copy_n(body.got, block_size, probed_[0].begin());
-    std::vector<Outputs<Word>> layouts{{&block, probed_[0].data()}};
-    for (const uint32_t multiple : probe_lengths) {
-      const uint32_t length = multiple * kernel.info.length_multiple;
-      if (length >= block_size) break;
-      Word* results = probed_[layouts.size()].data();
-      caller_.call_in_parts(kernel, block, length, results);
-      layouts.push_back({&block, results, length});
+  template <class Work>
+  void each_block(const InputSet& inputs, const Unit& unit, bool scatter, std::span<Contestant> contestants,
+                  Work work) {
+    const std::vector<uint64_t> order = visiting_order(unit.count);
+    for (uint64_t visit = 0; visit < unit.count; ++visit) {
+      block_ = inputs.block(unit.first + (scatter ? order[visit] : visit));
+      activity_.visit = visit;
+      activity_.block = block_.index;
+      loaded_ = false;
+      for (activity_.kernel = 0; activity_.kernel < contestants.size(); ++activity_.kernel) {
+        if (visit < contestants[activity_.kernel].request->visits) work(contestants[activity_.kernel]);
+      }
     }
-    contestant.tally.probed += block.count;
-    // The sweep judges these inputs anyway. Only what depends on the layout is news.
-    const auto differs = [&](const Outputs<Word>& layout) {
-      return !std::equal(layout.got, layout.got + block.count, layouts[0].got);
-    };
-    if (unit.sweep || std::ranges::any_of(layouts, differs))
-      judge_for(block).probe(layouts, contestant.tally);
   }
 
-  Judge<Word>& judge_for(const InputBlock& block) {
-    if (!std::exchange(loaded_, true)) judge_.load(block);
+  Judge<Word>& loaded_judge() {
+    if (!std::exchange(loaded_, true)) judge_.load(block_);
     return judge_;
   }
 
+  void sweep(const Unit& unit, std::span<Contestant> contestants) {
+    // Each block's first and last result, since blocks may come in any order.
+    std::vector<std::vector<std::optional<std::array<Word, 2>>>> ends(
+        contestants.size(), std::vector<std::optional<std::array<Word, 2>>>(unit.count));
+    // Blocks that span several binades stay in order, so that each binade's model is built once.
+    each_block(
+        inputs_, unit, inputs_.exhaustive() && exact_.input_bits() > 16, contestants,
+        [&](Contestant& contestant) {
+          const Outputs<Word> body{&block_, caller_.call_block(*contestant.kernel, block_)};
+          Tally& tally = contestant.tally;
+          loaded_judge().sweep(body, tally);
+          ends[activity_.kernel][block_.index - unit.first] = {body.got[0], body.got[block_.count - 1]};
+          if (caller_.faults() != nullptr)
+            merge_into(tally.findings,
+                       {Finding::fp_state, tally.focus.cell_of(*exact_.formats().in, block_.x().first)},
+                       {1, judge_.example(body, 0), 0, block_.x().first});
+          if (!unit.probed_apart) prober_.probe(*contestant.kernel, inputs_, body, tally);
+        });
+    for (activity_.kernel = 0; judge_.order().applies() && activity_.kernel < contestants.size();
+         ++activity_.kernel)
+      check_seams(unit, ends[activity_.kernel], contestants[activity_.kernel]);
+  }
+
+  void check_seams(const Unit& unit, const std::vector<std::optional<std::array<Word, 2>>>& ends,
+                   Contestant& contestant) {
+    std::optional<Word> before;
+    if (unit.first > 0 && contestant.request->visits > unit.count) {
+      activity_.visit = unit.count;
+      activity_.block = unit.first - 1;
+      before = caller_.call_block(*contestant.kernel, inputs_.block(unit.first - 1))[block_size - 1];
+    }
+    for (uint64_t i = 0; i < unit.count;
+         before = ends[i] ? std::optional((*ends[i])[1]) : std::nullopt, ++i) {
+      const uint64_t ordinal = (unit.first + i) * block_size;
+      if (before && ends[i] && *before != (*ends[i])[0])
+        judge_.order().check_seam({inputs_[ordinal - 1], *before}, {inputs_[ordinal], (*ends[i])[0]},
+                                  contestant.tally);
+    }
+  }
+
+  void probe(const Unit& unit, std::span<Contestant> contestants) {
+    each_block(*probe_inputs_, unit, false, contestants, [&](Contestant& contestant) {
+      prober_.probe(*contestant.kernel, *probe_inputs_,
+                    {&block_, caller_.call_block(*contestant.kernel, block_)}, contestant.tally);
+    });
+  }
+
+  uint64_t search(const Unit& unit, std::span<Contestant> contestants) {
+    uint64_t settled = 0;
+    for (activity_.kernel = 0; activity_.kernel < contestants.size(); ++activity_.kernel) {
+      auto& [kernel, request, tally] = contestants[activity_.kernel];
+      const Chain chain{mix(subject_.inputs.seed, unit.first), unit.count,
+                        request->lead.empty() ? std::nullopt : std::optional(request->lead[0]),
+                        request->visits};
+      settled += follow(chain, *kernel, exact_, subject_.oracle, inputs_, caller_, activity_, tally);
+    }
+    return settled;
+  }
+
+  void explain(const InputSet& inputs, const Unit& unit, std::span<Contestant> contestants) {
+    Trial trial(exact_, subject_.oracle);
+    for (Contestant& contestant : contestants) contestant.tally.causes = contestant.request->suspects;
+    each_block(inputs, unit, true, contestants, [&](Contestant& contestant) {
+      if (contestant.tally.causes.empty()) return;
+      if (!std::exchange(loaded_, true)) trial.load(block_);
+      const Word* got = caller_.call_block(*contestant.kernel, block_);
+      trial.test(std::vector<Bits>(got, got + block_.count), contestant.tally.causes);
+    });
+    for (Contestant& contestant : contestants) {
+      if (contestant.request->visits < unit.count) contestant.tally.causes.clear();
+      Trial::conclude(contestant.tally.causes);
+    }
+  }
+
   Subject subject_;
+  Exact exact_;
   InputSet inputs_;
   std::optional<InputSet> probe_inputs_;
   Judge<Word> judge_;
   Caller<Word> caller_;
-  std::array<Lanes<Word>, probe_lengths.size() + 1> probed_{};
-  Heartbeat& heartbeat_;
+  Prober<Word> prober_;
+  Activity& activity_;
+  InputBlock block_;
   bool loaded_ = false;
 };
 

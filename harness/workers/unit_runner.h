@@ -12,7 +12,7 @@ namespace lastbit {
 
 struct Contestant {
   const Kernel* kernel;
-  uint64_t visits = UINT64_MAX;
+  const KernelRef* request;
   Tally tally{};
 };
 

@@ -70,10 +70,7 @@ Outcome Worker::ask_and_wait(const nlohmann::json& request) {
 }
 
 Death Worker::death(Finding kind, std::string reason) const {
-  const Heartbeat& last = *heartbeat_;
-  return {kind,       std::move(reason), last.kernel,
-          last.visit, last.block,        static_cast<uint32_t>(last.length),
-          last.lane};
+  return {kind, std::move(reason), heartbeat_->activity};
 }
 
 Outcome Worker::receive() {

@@ -18,15 +18,11 @@ struct WorkerOptions {
   Setup setup{};
 };
 
-// Foreign code killed the worker, or hung and had it killed. The rest is from its heartbeat.
+// Foreign code killed the worker, or hung and had it killed.
 struct Death {
   Finding kind;
   std::string reason;
-  uint64_t kernel;
-  uint64_t visit;
-  uint64_t block;
-  uint32_t length;
-  uint64_t lane;
+  Activity activity;
 };
 
 using Outcome = std::variant<Message, Death>;

@@ -1,45 +1,25 @@
 #include "oracles/exact/exact.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "oracles/formats/text.h"
 #include "oracles/support/error.h"
 
 namespace lastbit {
 namespace {
 
-constexpr mpfr_prec_t precision_cap = 1 << 14;
-
 // Infinity counts as the step after the largest number.
 Interval as_number(const Format& format, Bits bits) {
-  Real value =
-      Real::exactly(static_cast<double>(format.significand(bits)) * (format.is_negative(bits) ? -1 : 1));
-  mpfr_mul_2si(value, value, format.gap_exponent(bits), MPFR_RNDN);
-  return {{value}, {value}};
+  Real value(64);
+  mpfr_set_uj_2exp(value, format.significand(bits), format.gap_exponent(bits), MPFR_RNDN);
+  if (format.is_negative(bits)) mpfr_neg(value, value, MPFR_RNDN);
+  return Interval::point(value);
 }
 
 mpq_class as_rational(mpfr_srcptr value) {
   mpq_class rational;
   mpfr_get_q(rational.get_mpq_t(), value);
   return rational;
-}
-
-std::optional<mpq_class> rational_value(const Expr& expr, std::span<const mpq_class> arguments) {
-  if (expr->kind == Expr::Kind::variable) return arguments[expr->variable];
-  if (expr->kind == Expr::Kind::constant) return mpq_class(expr->constant);
-  std::vector<mpq_class> operands;
-  for (const Expr& operand : expr->operands) {
-    const auto value = rational_value(operand, arguments);
-    if (!value) return std::nullopt;
-    operands.push_back(*value);
-  }
-  if (expr->kind == Expr::Kind::add) return operands[0] + operands[1];
-  if (expr->kind == Expr::Kind::multiply) return operands[0] * operands[1];
-  if (expr->kind == Expr::Kind::divide && operands[1] != 0) return operands[0] / operands[1];
-  if (expr->primitive.rational != nullptr) return expr->primitive.rational(operands[0]);
-  return std::nullopt;
 }
 
 // The figure for one end of an enclosure of got - exact.
@@ -53,99 +33,161 @@ Ulps figure(const Interval::End& end, int ulp_exponent, bool nearer_to_zero) {
   return Ulps::covering(abs(as_rational(error)), strictly);
 }
 
-bool has_numeric_error(const Format& format, const Rounded& want, Bits got) {
+bool has_numeric_error(const Format& format, const Rounded& want, Bits got, bool saturate) {
   if (format.is_finite(got) && format.is_finite(want.bits)) return true;
-  if (format.is_nan(got) || format.is_nan(want.bits)) return false;
+  if (format.is_nan(got) || format.is_nan(want.bits) || saturate) return false;
   const bool within_a_step = std::max(got, want.bits) - std::min(got, want.bits) <= 1;
   return within_a_step && (format.is_finite(want.bits) || want.side < 0 || got == want.bits);
 }
 
+bool is_plus_zero(const Interval& a) {
+  return a.is_point() && mpfr_zero_p(a.low.value) != 0 && mpfr_signbit(a.low.value) == 0;
+}
+
 }  // namespace
 
-Interval Exact::value(std::span<const Bits> input, mpfr_prec_t precision) const {
+Exact::Exact(const Op& op, Signature formats, Mode mode)
+    : op_(&op), expr_(op.expr), formats_(formats), mode_(mode.simplest_for(*formats.out)) {
+  if ((formats.in->is_integer() || formats.out->is_integer()) && op.name != "cast")
+    throw Error("integer formats are for the op cast, not for {} in {}", op.name, formats.name());
+  if (op.name == "rint")
+    expr_ = call(std::array{"rint", "trunc", "ceil", "floor"}[static_cast<size_t>(rounding())], op.expr[0]);
+}
+
+std::optional<mpq_class> Exact::rational(const Input& input) const {
+  std::vector<mpq_class> arguments;
+  for (size_t i = 0; i < op_->arity; ++i) {
+    if (!formats_.in->is_finite(input[i])) return std::nullopt;
+    arguments.push_back(as_rational(to_real(*formats_.in, input[i])));
+  }
+  return rational_value(expr_, arguments);
+}
+
+Interval Exact::value_of(const Expr& expr, const Input& input, mpfr_prec_t precision) const {
+  const Format& in = *formats_.in;
+  if (op_->zero_at_minus_infinity && input.x() == (in.sign_bit() | in.infinity()))
+    return Interval::point(-0.0);
   std::vector<Interval> arguments;
-  for (const Bits bits : input) arguments.push_back(Interval::point(formats_.in->to_double(bits)));
-  for (const Op::Value& limit : op_->limits) {
-    if (formats_.in->to_double(input[0]) == limit.input) return Interval::point(limit.output);
-  }
-  return enclose(op_->expr, arguments, precision);
+  arguments.reserve(op_->arity);
+  for (size_t i = 0; i < op_->arity; ++i) arguments.push_back(Interval::point(to_real(in, input[i])));
+  Interval result = enclose(expr, arguments, precision);
+  if (result.undefined && !op_->written) return Interval::point(std::numeric_limits<double>::quiet_NaN());
+  if (!result.known && !result.undefined) return enclose_in_ball(expr, arguments, precision);
+  // IEEE 754: rounding down, a sum that is zero is -0, unless both terms are +0.
+  if (expr->kind == Expr::Kind::add && rounding() == Rounding::down && is_plus_zero(result) &&
+      !(is_plus_zero(enclose(expr[0], arguments, precision)) &&
+        is_plus_zero(enclose(expr[1], arguments, precision))))
+    return Interval::point(-0.0);
+  return result;
 }
 
-Exact::Settled Exact::settle(std::span<const Bits> input, mpfr_prec_t& precision) const {
-  for (; precision <= precision_cap; precision *= 2) {
+Interval Exact::value(const Input& input, mpfr_prec_t precision) const {
+  Interval result = value_of(expr_, input, precision);
+  if (precision <= first_precision() || result.is_point() || result.undefined || !op_->written) return result;
+  // 10 * 0.1 is 1, which no enclosure shows.
+  const std::optional<mpq_class> exactly = rational(input);
+  if (!exactly) return result;
+  return enclose(Expr({.kind = Expr::Kind::fraction, .fraction = *exactly}), {}, precision);
+}
+
+Exact::Settled Exact::settle(const Input& input, mpfr_prec_t& precision) const {
+  const Format& out = *formats_.out;
+  for (;; precision *= 2) {
     Interval exact = value(input, precision);
-    if (!exact.known) continue;
-    const Rounded low = round_to(*formats_.out, exact.low.value, exact.low.open ? 1 : 0, rounding_);
-    if (exact.is_point() ||
-        low == round_to(*formats_.out, exact.high.value, exact.high.open ? -1 : 0, rounding_)) {
-      return {std::move(exact), low};
+    if (exact.undefined) return {std::move(exact), {out.lowest(), 0, 0}, Standing::unjudged};
+    const bool last_try = precision * 2 > precision_cap();
+    if (exact.known) {
+      const Rounded low = round_to(out, exact.low.value, exact.low.open ? 1 : 0, mode_);
+      const Rounded high =
+          exact.is_point() ? low : round_to(out, exact.high.value, exact.high.open ? -1 : 0, mode_);
+      if (low == high) return {std::move(exact), low, low.defined ? Standing::judged : Standing::unjudged};
+      // exp(log(x)) is x, so its side never shows. That matters only where it decides the ulp, and there the
+      // smaller one stands.
+      if (low.bits == high.bits && out.is_finite(low.bits) && (out.fraction(low.bits) != 0 || last_try))
+        return {std::move(exact),
+                {low.bits, std::min(low.ulp_exponent, high.ulp_exponent), 1},
+                Standing::judged,
+                false};
     }
+    if (last_try) return {std::move(exact), {out.lowest(), 0, 0}, Standing::undecided};
   }
-  throw Error("{} bits do not decide {}({})", precision_cap, op_->name, to_hex(*formats_.in, input[0]));
 }
 
-Answer Exact::answer(std::span<const Bits> input) const {
+Answer Exact::answer(const Input& input) const {
   mpfr_prec_t precision = first_precision();
   const Settled settled = settle(input, precision);
   const Rounded& rounded = settled.rounded;
-  if (rounded.side == 0) return {rounded.bits, 0, 0};
+  if (rounded.side == 0) return {rounded.bits, 0, 0, settled.standing};
 
   const Format& format = *formats_.out;
-  const double want = std::ldexp(static_cast<double>(format.significand(rounded.bits)),
-                                 format.gap_exponent(rounded.bits) - rounded.ulp_exponent);
-  Real scaled(precision);
+  const Interval want = as_number(format, rounded.bits);
+  const bool flipped = format.is_negative(rounded.bits) && !format.is_integer();
+  Real difference(53);
   const auto offset = [&](const Interval::End& end, mpfr_rnd_t direction) {
-    mpfr_abs(scaled, end.value, direction);
-    mpfr_mul_2si(scaled, scaled, -rounded.ulp_exponent, direction);
-    mpfr_sub_d(scaled, scaled, want, direction);
-    const double bound = mpfr_get_d(scaled, direction);
+    mpfr_sub(difference, flipped ? want.low.value : end.value, flipped ? end.value : want.low.value,
+             direction);
+    mpfr_mul_2si(difference, difference, -rounded.ulp_exponent, direction);
+    const double bound = mpfr_get_d(difference, direction);
+    if (!settled.side_known) return direction == MPFR_RNDU && format.fraction(rounded.bits) == 0 ? 0 : bound;
     return rounded.side > 0 ? std::max(bound, least_offset) : std::min(bound, -least_offset);
   };
-  const bool negative = format.is_negative(rounded.bits);
-  return {rounded.bits, offset(negative ? settled.value.high : settled.value.low, MPFR_RNDD),
-          offset(negative ? settled.value.low : settled.value.high, MPFR_RNDU)};
+  return {rounded.bits, offset(flipped ? settled.value.high : settled.value.low, MPFR_RNDD),
+          offset(flipped ? settled.value.low : settled.value.high, MPFR_RNDU)};
 }
 
-std::optional<Bits> Exact::also_right(Bits input) const {
-  for (const Op::Value& second : op_->also_right) {
-    if (round_to(*formats_.in, second.input) == input) return round_to(*formats_.out, second.output);
+bool Exact::also_right(const Input& input, Bits got) const {
+  const auto [in, out] = formats_;
+  if (out->is_nan(got)) {
+    // ONNX has had it both ways, whether infinity saturates in a format that has one zero.
+    const bool infinite =
+        out->encoding == Encoding::unsigned_zero && op_->name == "cast" && !in->is_finite(input.x());
+    return infinite || (input.any(*in, &Format::is_signalling) && op_->name != "copysign");
   }
-  return std::nullopt;
+  if (out->is_integer() || out->magnitude(got) != 0) return false;
+  // An expression does not say which of its sums are rounded, and so which zeros are -0.
+  const bool either = op_->written && rounding() == Rounding::down;
+  if (!either && !op_->other_zero) return false;
+  const Interval other = value_of(either ? expr_ : *op_->other_zero, input, first_precision());
+  return other.is_point() && mpfr_zero_p(other.low.value) != 0 &&
+         (either || round_to(*out, other.low.value).bits == got);
 }
 
-bool Exact::within(Bits input, Bits got, double atol, double rtol) const {
+bool Exact::within(const Input& input, Bits got, double atol, double rtol) const {
   const auto size = [](const Expr& a) { return by_sign(a, -a, a); };
   const Expr exact = Expr::variable(0);
   const Expr room = atol + rtol * size(exact) - size(Expr::variable(1) - exact);
   if (!formats_.out->is_finite(got)) return got == answer(input).want;
-  for (mpfr_prec_t precision = 256; precision <= precision_cap; precision *= 4) {
-    const Interval left =
-        enclose(room, std::array{value({&input, 1}, precision), as_number(*formats_.out, got)}, precision);
+  for (mpfr_prec_t precision = 256; precision <= precision_cap(); precision *= 2) {
+    const auto [value, rounded, standing, side_known] = settle(input, precision);
+    const bool saturated = rounded.side == 0 && formats_.out->is_finite(rounded.bits);
+    const Interval left = enclose(
+        room,
+        std::array{saturated ? as_number(*formats_.out, rounded.bits) : value, as_number(*formats_.out, got)},
+        precision);
+    if (standing != Standing::judged || (left.known && mpfr_sgn(left.high.value) < 0)) return false;
     if (left.known && mpfr_sgn(left.low.value) >= 0) return true;
-    if (left.known && mpfr_sgn(left.high.value) < 0) return false;
   }
   return false;
 }
 
-std::optional<Ulps> Exact::error(std::span<const Bits> input, Bits got) const {
+std::optional<Ulps> Exact::error(const Input& input, Bits got) const {
   const Format& format = *formats_.out;
   const Interval result = as_number(format, got);
   for (mpfr_prec_t precision = first_precision();; precision *= 2) {
-    const auto [value, rounded] = settle(input, precision);
-    if (!has_numeric_error(format, rounded, got)) return std::nullopt;
-
+    const auto [value, rounded, standing, side_known] = settle(input, precision);
+    if (standing != Standing::judged || !has_numeric_error(format, rounded, got, mode_.saturate))
+      return std::nullopt;
     const Interval difference =
         subtract(result, rounded.side == 0 ? as_number(format, rounded.bits) : value, precision);
     const bool negative = mpfr_sgn(difference.low.value) < 0;
+    const bool spans_zero = negative && mpfr_sgn(difference.high.value) > 0;
     const Ulps least = figure(negative ? difference.high : difference.low, rounded.ulp_exponent, true);
     const Ulps most = figure(negative ? difference.low : difference.high, rounded.ulp_exponent, false);
     // Past the cap the larger figure stands, so that no budget is met by a doubt.
-    if (least == most || precision * 2 > precision_cap) return std::max(least, most);
+    if ((least == most && !spans_zero) || precision * 2 > precision_cap()) return std::max(least, most);
 
     // reciprocal(5) is off by exactly 0.2 ulp, which no enclosure tells from 0.2 and a little.
-    std::vector<mpq_class> arguments;
-    for (const Bits bits : input) arguments.push_back(as_rational(as_number(*formats_.in, bits).low.value));
-    if (const auto exact = rational_value(op_->expr, arguments)) {
+    if (const auto exact = rational(input)) {
       const mpq_class ulp(std::ldexp(1.0, rounded.ulp_exponent));
       return Ulps::covering(abs(as_rational(result.low.value) - *exact) / ulp);
     }

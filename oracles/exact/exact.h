@@ -2,10 +2,10 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "oracles/exact/interval.h"
 #include "oracles/exact/ulps.h"
+#include "oracles/formats/input.h"
 #include "oracles/formats/rounding.h"
 #include "oracles/ops/op.h"
 
@@ -15,51 +15,68 @@ namespace lastbit {
 // in doubles can then keep the sign of a remainder such as 1 - tanh(1e30).
 constexpr double least_offset = 0x1p-400;
 
+// The last two have no answer: no standard defines one, or no precision within reach decides it.
+enum class Standing : uint8_t { judged, unjudged, undecided };
+
 struct Answer {
-  Bits want;
-  // Bounds on the offset, (|exact| - |want|) / ulp(exact). They have its sign. Both are zero if `want` is
-  // NaN, or if it is infinite and the exact value is not within one step of the largest number.
-  double low;
-  double high;
+  Bits want;  // Without an answer, the format's lowest value, from which results are counted for `diff`.
+  // Bounds on the offset, (|exact| - |want|) / ulp(exact), or exact - want for an integer format. They have
+  // its sign, if that can be found. Both are zero if `want` is NaN, if the exact value saturates, or if it is
+  // not within one step of the largest number.
+  double low = 0;
+  double high = 0;
+  Standing standing = Standing::judged;
 };
 
 class Exact {
  public:
-  Exact(const Op& op, Signature formats, Rounding rounding = Rounding::nearest)
-      : op_(&op), formats_(formats), rounding_(rounding) {}
+  // Throws if the op does not exist in these formats.
+  Exact(const Op& op, Signature formats, Mode mode = {});
 
   [[nodiscard]] const Op& op() const { return *op_; }
+  // The op's, except that rint follows the rounding mode.
+  [[nodiscard]] const Expr& expr() const { return expr_; }
   [[nodiscard]] Signature formats() const { return formats_; }
-  [[nodiscard]] Rounding rounding() const { return rounding_; }
+  [[nodiscard]] const Mode& mode() const { return mode_; }
+  [[nodiscard]] Rounding rounding() const { return mode_.direction(*formats_.out); }
+  [[nodiscard]] size_t input_bits() const {
+    return op_->arity * static_cast<size_t>(formats_.in->stored_width());
+  }
 
-  [[nodiscard]] Answer answer(std::span<const Bits> input) const;
-  [[nodiscard]] Answer answer(Bits input) const { return answer({&input, 1}); }
+  [[nodiscard]] Answer answer(const Input& input) const;
 
-  // Another result that is as right as the answer, where a standard leaves the choice.
-  [[nodiscard]] std::optional<Bits> also_right(Bits input) const;
+  // Whether a result other than the answer is as right, because a standard leaves the choice. It is then a
+  // zero or a NaN.
+  [[nodiscard]] bool also_right(const Input& input, Bits got) const;
 
-  // The size of the error of `got`, unless a NaN or an infinity leaves it without one.
-  [[nodiscard]] std::optional<Ulps> error(std::span<const Bits> input, Bits got) const;
-  [[nodiscard]] std::optional<Ulps> error(Bits input, Bits got) const { return error({&input, 1}, got); }
+  // The size of the error of `got`, unless a NaN, an infinity or the lack of an answer leaves it without one.
+  [[nodiscard]] std::optional<Ulps> error(const Input& input, Bits got) const;
 
   // Whether |got - exact| <= atol + rtol * |exact|, for a result with a numeric error. No, if in doubt.
-  [[nodiscard]] bool within(Bits input, Bits got, double atol, double rtol) const;
+  [[nodiscard]] bool within(const Input& input, Bits got, double atol, double rtol) const;
 
-  [[nodiscard]] Interval value(std::span<const Bits> input, mpfr_prec_t precision) const;
+  [[nodiscard]] Interval value(const Input& input, mpfr_prec_t precision) const;
 
  private:
   struct Settled {
     Interval value;
     Rounded rounded;
+    Standing standing = Standing::judged;
+    bool side_known = true;
   };
 
   // Raises `precision` until the rounding is decided.
-  Settled settle(std::span<const Bits> input, mpfr_prec_t& precision) const;
-  [[nodiscard]] mpfr_prec_t first_precision() const { return formats_.out->precision <= 24 ? 63 : 100; }
+  Settled settle(const Input& input, mpfr_prec_t& precision) const;
+  [[nodiscard]] std::optional<mpq_class> rational(const Input& input) const;
+  [[nodiscard]] Interval value_of(const Expr& expr, const Input& input, mpfr_prec_t precision) const;
+  [[nodiscard]] mpfr_prec_t first_precision() const { return formats_.out->width <= 32 ? 63 : 100; }
+  // Room for the twelfth power of the smallest input beside 1.
+  [[nodiscard]] mpfr_prec_t precision_cap() const { return 600 + 12 * formats_.in->bias; }
 
   const Op* op_;
+  Expr expr_;
   Signature formats_;
-  Rounding rounding_;
+  Mode mode_;
 };
 
 }  // namespace lastbit

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "oracles/ops/series.h"
+
 namespace lastbit {
 namespace {
 
@@ -56,7 +58,7 @@ class Hull {
 };
 
 std::vector<const End*> ends(const Interval& a) {
-  if (a.is_point()) return {&a.low};
+  if (a.is_point() || a.is_nan()) return {&a.low};
   return {&a.low, &a.high};
 }
 
@@ -68,8 +70,13 @@ bool absorbs(Binary function, const End& end) {
 
 Interval combine(Binary function, const Interval& a, const Interval& b, mpfr_prec_t precision) {
   if (a.is_nan() || b.is_nan()) return not_a_number();
-  if (!a.known || !b.known) return unknown();
-  if (a.is_point() && b.is_point()) return image(precision, function, a.low.value, b.low.value);
+  if (!a.known || !b.known) return a.undefined || b.known ? a : b;
+  if (a.is_point() && b.is_point()) {
+    Interval result = image(precision, function, a.low.value, b.low.value);
+    result.undefined = result.is_nan();
+    result.known = !result.undefined;
+    return result;
+  }
   if (function == mpfr_div && mpfr_sgn(b.low.value) <= 0 && mpfr_sgn(b.high.value) >= 0) return unknown();
   Hull hull;
   for (const End* left : ends(a)) {
@@ -82,6 +89,22 @@ Interval combine(Binary function, const Interval& a, const Interval& b, mpfr_pre
   return hull.take();
 }
 
+Series series_of(const Interval& a, slong length, mpfr_prec_t precision) {
+  return {Ball(a.low.value, a.high.value, precision), length, precision};
+}
+
+Interval interval_of(const Ball& ball, mpfr_prec_t precision) {
+  // Beyond this, MPFR's exponents end.
+  const auto within_reach = [](const fmpz* exponent) { return fmpz_bits(exponent) < 28; };
+  const arb_srcptr value = ball;
+  if (arb_is_finite(ball) == 0 || !within_reach(ARF_EXPREF(arb_midref(value))) ||
+      !within_reach(MAG_EXPREF(arb_radref(value))) || arb_is_zero(ball) != 0)
+    return unknown();
+  Interval result{{Real(precision)}, {Real(precision)}};
+  arb_get_interval_mpfr(result.low.value, result.high.value, ball);
+  return result;
+}
+
 Interval apply(const Primitive& primitive, const Interval& a, mpfr_prec_t precision) {
   if (!a.known || a.is_nan()) return a;
   if (a.is_point()) return image(precision, primitive.evaluate, a.low.value);
@@ -89,12 +112,70 @@ Interval apply(const Primitive& primitive, const Interval& a, mpfr_prec_t precis
       mpfr_cmp_d(a.low.value, primitive.domain_high) > 0) {
     return not_a_number();
   }
-  if (primitive.monotonic != nullptr && !primitive.monotonic(a.low.value, a.high.value)) return unknown();
+  if (primitive.monotonic != nullptr && !primitive.monotonic(a.low.value, a.high.value)) {
+    Series x = series_of(a, 2, precision);
+    if (arb_is_finite(x[0]) == 0) return unknown();
+    x.set(1, Ball(1));
+    const Series with_slope = primitive.series(x);
+    if (arb_is_finite(with_slope[0]) == 0 || arb_contains_zero(with_slope[1]) != 0)
+      return interval_of(with_slope[0], precision);
+  }
   const bool strictly = !rounds_to_integer(primitive.family);
   Hull hull;
   for (const End* end : ends(a))
     hull.add(image(precision, primitive.evaluate, end->value), end->open && strictly);
   return hull.take();
+}
+
+bool holds_no_integer(const Interval& a) {
+  Real next(mpfr_get_prec(a.low.value));
+  mpfr_ceil(next, a.low.value);
+  return mpfr_greater_p(next, a.high.value) != 0;
+}
+
+// Whether it is monotonic in each argument while the other stays put.
+bool peaks_at_corners(Family family, const Interval& a, const Interval& b) {
+  const auto one_signed = [](const Interval& side) {
+    return side.is_point() || side.is_nan() || side.sign() != 0;
+  };
+  switch (family) {
+    case Family::power: return a.sign() > 0 || (b.is_point() && one_signed(a));
+    case Family::angle: return a.sign() != 0 || b.sign() > 0;
+    case Family::hypotenuse:
+    case Family::copysign: return one_signed(a) && one_signed(b);
+    case Family::fmod:
+    case Family::remainder: return false;
+    default: return true;
+  }
+}
+
+Interval apply(const Primitive& primitive, const Interval& a, const Interval& b, mpfr_prec_t precision) {
+  if (!a.known || !b.known) return a.undefined || b.known ? a : b;
+  Interval corner = image(precision, primitive.evaluate_two, a.low.value, b.low.value);
+  if (ends(a).size() + ends(b).size() == 2) return corner;
+  // Only a single value, such as pow's 1 or hypot's infinity, can outweigh a NaN.
+  if ((a.is_nan() || b.is_nan()) && corner.is_nan()) {
+    const Interval& other = a.is_nan() ? b : a;
+    const bool may_outweigh = primitive.family == Family::power && !holds_no_integer(other);
+    return may_outweigh ? unknown() : corner;
+  }
+  if (primitive.family == Family::power && a.sign() < 0 && mpfr_inf_p(a.low.value) == 0 &&
+      holds_no_integer(b))
+    return not_a_number();
+  if (!peaks_at_corners(primitive.family, a, b))
+    return interval_of(primitive.series_two(series_of(a, 1, precision), series_of(b, 1, precision))[0],
+                       precision);
+  Hull hull;
+  for (const End* left : ends(a)) {
+    for (const End* right : ends(b))
+      hull.add(image(precision, primitive.evaluate_two, left->value, right->value), false);
+  }
+  return hull.take();
+}
+
+bool has_factor_x(const Expr& expr) {
+  if (expr->kind == Expr::Kind::multiply) return has_factor_x(expr[0]) || has_factor_x(expr[1]);
+  return expr->kind == Expr::Kind::divide ? has_factor_x(expr[0]) : expr->kind == Expr::Kind::variable;
 }
 
 // The operand that by_sign picks, unless the test has both signs or none.
@@ -116,18 +197,30 @@ Interval enclose(const Expr& expr, std::span<const Interval> arguments, mpfr_pre
   switch (expr->kind) {
     case Expr::Kind::variable: return arguments[expr->variable];
     case Expr::Kind::constant: return Interval::point(expr->constant);
+    case Expr::Kind::fraction: return image(precision, mpfr_set_q, expr->fraction.get_mpq_t());
     case Expr::Kind::pi: return image(precision, mpfr_const_pi);
     case Expr::Kind::add: return combine(mpfr_add, operand(0), operand(1), precision);
     case Expr::Kind::multiply: return combine(mpfr_mul, operand(0), operand(1), precision);
     case Expr::Kind::divide: return combine(mpfr_div, operand(0), operand(1), precision);
-    case Expr::Kind::call: return apply(expr->primitive, operand(0), precision);
+    case Expr::Kind::call:
+      return takes_two(expr->primitive.family) ? apply(expr->primitive, operand(0), operand(1), precision)
+                                               : apply(expr->primitive, operand(0), precision);
     case Expr::Kind::by_sign: {
-      const Interval test = operand(0);
-      if (test.is_nan()) return not_a_number();
+      Interval test = operand(0);
+      if (test.is_nan() || test.undefined) return test;
       if (const Expr* chosen = branch(expr, test)) return enclose(*chosen, arguments, precision);
     }
   }
   return unknown();
+}
+
+Interval enclose_in_ball(const Expr& expr, std::span<const Interval> arguments, mpfr_prec_t precision) {
+  std::vector<Series> balls;
+  for (const Interval& argument : arguments) {
+    if (mpfr_number_p(argument.low.value) == 0) return unknown();
+    balls.push_back(series_of(argument, 1, precision));
+  }
+  return interval_of(expand(expr, balls)[0], precision);
 }
 
 Interval enclose_ratio(const Expr& expr, const Interval& x, mpfr_prec_t precision) {
@@ -136,7 +229,10 @@ Interval enclose_ratio(const Expr& expr, const Interval& x, mpfr_prec_t precisio
   switch (expr->kind) {
     case Expr::Kind::variable: return Interval::point(1);
     case Expr::Kind::add: return combine(mpfr_add, ratio(expr[0]), ratio(expr[1]), precision);
-    case Expr::Kind::multiply: return combine(mpfr_mul, ratio(expr[0]), value(expr[1]), precision);
+    case Expr::Kind::multiply: {
+      const size_t with_x = !has_factor_x(expr[0]) && has_factor_x(expr[1]) ? 1 : 0;
+      return combine(mpfr_mul, ratio(expr[with_x]), value(expr[1 - with_x]), precision);
+    }
     case Expr::Kind::divide: return combine(mpfr_div, ratio(expr[0]), value(expr[1]), precision);
     case Expr::Kind::by_sign: {
       const Expr* chosen = branch(expr, value(expr[0]));

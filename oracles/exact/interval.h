@@ -18,9 +18,11 @@ struct Interval {
 
   End low;
   End high;
-  bool known = true;  // If not, it may hold anything, NaN included.
+  bool known = true;       // If not, it may hold anything, NaN included.
+  bool undefined = false;  // It is unknown because of inf - inf, inf * 0, 0 / 0 or inf / inf.
 
   static Interval closed(double low, double high) { return {{Real::exactly(low)}, {Real::exactly(high)}}; }
+  static Interval point(const Real& value) { return {{value}, {value}}; }
   static Interval point(double value) { return closed(value, value); }
 
   [[nodiscard]] bool is_nan() const { return known && mpfr_nan_p(low.value) != 0; }
@@ -37,6 +39,9 @@ Interval subtract(const Interval& a, const Interval& b, mpfr_prec_t precision);
 
 // Holds the expression's value for all arguments in the given intervals.
 Interval enclose(const Expr& expr, std::span<const Interval> arguments, mpfr_prec_t precision);
+
+// The same from Arb, whose exponents have no limit, but whose ends are closed.
+Interval enclose_in_ball(const Expr& expr, std::span<const Interval> arguments, mpfr_prec_t precision);
 
 // Holds f(x) / x for all x in an interval without zero. Dividing afterwards would lose that gelu(x) / x is
 // just under 1 for large x.

@@ -1,107 +1,126 @@
 #include "oracles/inputs/input_set.h"
 
-#include <algorithm>
-
-#include "oracles/formats/text.h"
 #include "oracles/inputs/quick.h"
 #include "oracles/support/error.h"
 
 namespace lastbit {
-namespace {
-
-constexpr uint64_t largest_set = uint64_t{1} << 32;
-
-// Saturates just past the largest set.
-uint64_t count_of(const std::vector<BitRange>& ranges) {
-  uint64_t count = 0;
-  for (const BitRange& range : ranges) count += std::min(range.last - range.first, largest_set) + 1;
-  return count;
-}
-
-}  // namespace
-
-ValueRange ValueRange::parse(const Format& format, std::string_view text) {
-  const size_t colon = text.find(':');
-  if (colon == std::string_view::npos) throw Error("a range is LO:HI, not '{}'", text);
-  const ValueRange range{parse_value(format, text.substr(0, colon)),
-                         parse_value(format, text.substr(colon + 1))};
-  if (!(format.to_double(range.low) <= format.to_double(range.high))) {
-    throw Error("the range '{}' holds no value: LO must be a number that is at most HI", text);
-  }
-  return range;
-}
-
-std::vector<BitRange> ValueRange::bit_ranges(const Format& format) const {
-  const double from = format.to_double(low);
-  const double to = format.to_double(high);
-  std::vector<BitRange> ranges;
-  if (to >= 0) ranges.push_back({from > 0 ? low : 0, format.magnitude(high)});
-  if (from <= 0) ranges.push_back({to < 0 ? high : format.sign_bit(), low | format.sign_bit()});
-  return ranges;
-}
 
 std::optional<std::string> InputSpec::find_generator(std::string_view name) {
   if (name == "quick" || name == quick) return std::string(quick);
   return name == exhaustive ? std::optional<std::string>(exhaustive) : std::nullopt;
 }
 
-std::vector<BitRange> InputSpec::bit_ranges(const Format& format) const {
-  return range ? range->bit_ranges(format) : std::vector<BitRange>{{0, format.all_bits()}};
+void InputSpec::check(const Format& format, size_t arity) const {
+  const uint64_t count = ranges.empty() || ranges.size() == arity ? Domain(*this, format, arity).count() : 0;
+  if (count == 0 || (generator == list ? listed.empty() : generator != find_generator(generator)))
+    throw Error("the input set '{}' is empty or unknown to this version", generator);
+  if (generator == exhaustive && count > uint64_t{1} << 32) {
+    throw Error(
+        "an exhaustive run takes at most 2^32 inputs, and {}{} has more here; use --inputs search or a "
+        "narrow --range",
+        format.name, arity > 1 ? fmt::format(" in {} arguments", arity) : "");
+  }
 }
 
-void InputSpec::check(const Format& format) const {
-  if (generator == list ? listed.empty() : generator != find_generator(generator)) {
-    throw Error("the input set '{}' is empty or unknown to this version", generator);
+Domain::Domain(const InputSpec& spec, const Format& format, size_t arity) {
+  for (size_t argument = 0; argument < arity; ++argument) push_back(spec.bit_ranges(format, argument));
+}
+
+bool Domain::holds(const Input& input) const {
+  for (size_t argument = 0; argument < size(); ++argument) {
+    if (!any_holds(at(argument), input[argument])) return false;
   }
-  if (generator == exhaustive && count_of(bit_ranges(format)) > largest_set) {
-    throw Error(
-        "an exhaustive run takes at most 2^32 inputs, and {} has more here; use --inputs quick or a narrow "
-        "--range",
-        format.name);
-  }
+  return true;
+}
+
+uint64_t Domain::count() const {
+  __uint128_t count = 1;
+  for (const BitRanges& ranges : *this) count = std::min(count * count_of(ranges), __uint128_t{1} << 33);
+  return static_cast<uint64_t>(count);
 }
 
 InputSet::InputSet(const InputSpec& spec, const Exact& exact)
-    : ranges_(spec.bit_ranges(*exact.formats().in)) {
-  spec.check(*exact.formats().in);
-  size_ = count_of(ranges_);
-  if (spec.generator == InputSpec::list) {
-    listed_ = spec.listed;
-    size_ = listed_.size();
-  } else if (spec.generator == InputSpec::quick && size_ > quick_sample_size(*exact.formats().in)) {
-    listed_ = quick_inputs(exact, ranges_, spec.seed);
-    size_ = listed_.size();
-  } else if (ranges_.size() > 1) {
-    const uint64_t start = (ranges_[0].last - ranges_[0].first) / block_size * block_size;
-    for (uint64_t i = start; i < std::min(start + block_size, size_); ++i) seam_.push_back((*this)[i]);
+    : domain_(spec, *exact.formats().in, exact.op().arity), size_(domain_.count()) {
+  spec.check(*exact.formats().in, exact.op().arity);
+  if (spec.generator == InputSpec::list) store(spec.listed);
+  if (spec.generator != InputSpec::quick || size_ <= quick_sample_size(*exact.formats().in)) return;
+  if (domain_.size() > 1) {
+    store(quick_tuples(exact, domain_, spec.seed, spec.listed));
+    return;
+  }
+  std::vector<Bits> added;
+  for (const Input& input : spec.listed) added.push_back(input.x());
+  size_ = columns_.emplace_back(quick_values(exact, domain_[0], spec.seed, std::move(added))).size();
+}
+
+void InputSet::store(const std::vector<Input>& inputs) {
+  size_ = inputs.size();
+  columns_.resize(domain_.size());
+  for (size_t argument = 0; argument < columns_.size(); ++argument) {
+    for (const Input& input : inputs) columns_[argument].push_back(input[argument]);
   }
 }
 
-Bits InputSet::operator[](uint64_t ordinal) const {
-  if (!exhaustive()) return listed_.at(ordinal);
-  for (const BitRange& range : ranges_) {
-    if (ordinal <= range.last - range.first) return range.first + ordinal;
-    ordinal -= range.last - range.first + 1;
-  }
-  throw Error("an ordinal lies past the end of its input set");
+Digest InputSet::digest() const {
+  std::vector<Digest> parts;
+  for (size_t argument = 0; argument < domain_.size(); ++argument)
+    parts.push_back(exhaustive() ? digest_of(domain_[argument]) : digest_of(columns_[argument]));
+  return digest_of(parts);
 }
 
-uint64_t InputSet::ordinal_of(Bits input) const {
-  if (!exhaustive()) return static_cast<uint64_t>(std::ranges::lower_bound(listed_, input) - listed_.begin());
-  uint64_t ordinal = 0;
-  for (const BitRange& range : ranges_) {
-    if (input > range.first) ordinal += std::min(input - 1, range.last) - range.first + 1;
+Input InputSet::operator[](uint64_t ordinal) const {
+  if (ordinal >= size_) throw Error("an ordinal lies past the end of its input set");
+  Input input;
+  for (size_t argument = domain_.size(); argument-- > 0;) {
+    if (!exhaustive()) {
+      input[argument] = columns_[argument][ordinal];
+    } else if (argument == 0) {
+      input[0] = value_at(domain_[0], ordinal);
+    } else {
+      const uint64_t count = count_of(domain_[argument]);
+      input[argument] = value_at(domain_[argument], ordinal % count);
+      ordinal /= count;
+    }
   }
-  return ordinal;
+  return input;
+}
+
+uint64_t InputSet::ordinal_of(const Input& input) const {
+  uint64_t low = 0;
+  for (uint64_t high = size_; low < high;) {
+    const uint64_t middle = low + (high - low) / 2;
+    (*this)[middle] < input ? low = middle + 1 : high = middle;
+  }
+  return low;
+}
+
+bool InputSet::holds(const Input& input) const {
+  const uint64_t ordinal = ordinal_of(input);
+  return ordinal < size_ && (*this)[ordinal] == input;
 }
 
 InputBlock InputSet::block(uint64_t index) const {
   const uint64_t start = index * block_size;
+  const size_t arity = domain_.size();
   InputBlock block{index, static_cast<uint32_t>(std::min<uint64_t>(block_size, size_ - start)),
-                   (*this)[start]};
-  if (!exhaustive()) block.listed = &listed_[start];
-  if (!seam_.empty() && seam_.front() == block.first) block.listed = seam_.data();
-  return block;
+                   static_cast<uint32_t>(arity)};
+  Input next = (*this)[start];
+  for (size_t argument = 0; argument < arity; ++argument)
+    block.columns[argument] = {next[argument], 0, exhaustive() ? nullptr : &columns_[argument][start]};
+  if (!exhaustive()) return block;
+
+  Column& last = block.columns[arity - 1];
+  last.step = 1;
+  if (any_holds(domain_.back(), BitRange{last.first, last.first + block.count - 1}) &&
+      last.first + block.count - 1 >= last.first)
+    return block;
+  std::vector<Input> inputs;
+  for (uint32_t lane = 0; lane < block.count; ++lane) {
+    if (lane > 0 && (++next[arity - 1] == 0 || !any_holds(domain_.back(), next[arity - 1])))
+      next = (*this)[start + lane];
+    inputs.push_back(next);
+  }
+  return InputBlock::of(inputs, arity, index);
 }
 
 }  // namespace lastbit

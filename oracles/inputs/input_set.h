@@ -1,47 +1,15 @@
 // Versioned, random-access sets of inputs: the same bits on every platform.
 #pragma once
 
-#include <algorithm>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "oracles/exact/exact.h"
 #include "oracles/inputs/block.h"
+#include "oracles/inputs/range.h"
 #include "oracles/support/digest.h"
 
 namespace lastbit {
-
-// Consecutive bit patterns, both ends included.
-struct BitRange {
-  Bits first;
-  Bits last;
-
-  [[nodiscard]] bool holds(Bits bits) const { return first <= bits && bits <= last; }
-  [[nodiscard]] bool holds(BitRange other) const { return first <= other.first && other.last <= last; }
-  [[nodiscard]] bool overlaps(BitRange other) const { return first <= other.last && other.first <= last; }
-  // For ranges that overlap.
-  [[nodiscard]] BitRange within(BitRange other) const {
-    return {std::max(first, other.first), std::min(last, other.last)};
-  }
-  bool operator==(const BitRange&) const = default;
-};
-
-template <class Part>
-bool any_holds(const std::vector<BitRange>& ranges, Part part) {
-  return std::ranges::any_of(ranges, [&](BitRange range) { return range.holds(part); });
-}
-
-// A closed interval of values. If it holds zero, it holds both.
-struct ValueRange {
-  Bits low;
-  Bits high;
-
-  // "LO:HI", each end rounded to the format.
-  static ValueRange parse(const Format& format, std::string_view text);
-  [[nodiscard]] std::vector<BitRange> bit_ranges(const Format& format) const;
-  bool operator==(const ValueRange&) const = default;
-};
 
 // All that decides a set, beside the op and the formats.
 struct InputSpec {
@@ -51,37 +19,54 @@ struct InputSpec {
 
   std::string generator{quick};
   uint64_t seed = 0;
-  std::optional<ValueRange> range{};
-  std::vector<Bits> listed{};  // For a list: sorted, without repeats, and within the range.
+  std::vector<ValueRange> ranges{};  // None, or one for each argument.
+  // A list's inputs, or those added to quick: sorted, without repeats, and within the ranges.
+  std::vector<Input> listed{};
+  uint64_t search = 0;  // About how many more a search may try. They are no part of the set.
 
   // The versioned name for what a user typed, if it names a generator.
   static std::optional<std::string> find_generator(std::string_view name);
-  [[nodiscard]] std::vector<BitRange> bit_ranges(const Format& format) const;
+
+  [[nodiscard]] BitRanges bit_ranges(const Format& format, size_t argument = 0) const {
+    return ranges.empty() ? all_values(format) : ranges.at(argument).bit_ranges(format);
+  }
   // Throws if the set would be too large.
-  void check(const Format& format) const;
+  void check(const Format& format, size_t arity) const;
   bool operator==(const InputSpec&) const = default;
 };
 
-// In ascending order of bit patterns, without repeats. An input's place in that order is its ordinal.
+// What each argument may be.
+struct Domain : std::vector<BitRanges> {
+  Domain(const InputSpec& spec, const Format& format, size_t arity);
+  [[nodiscard]] bool holds(const Input& input) const;
+  // How many inputs, as far as 2^33.
+  [[nodiscard]] uint64_t count() const;
+};
+
+// In ascending order, without repeats. An input's place in that order is its ordinal.
 class InputSet {
  public:
   InputSet(const InputSpec& spec, const Exact& exact);
 
   [[nodiscard]] uint64_t size() const { return size_; }
   [[nodiscard]] uint64_t block_count() const { return (size_ + block_size - 1) / block_size; }
-  // Whether it holds every value of the format, or of the range.
-  [[nodiscard]] bool exhaustive() const { return listed_.empty(); }
-  [[nodiscard]] Digest digest() const { return exhaustive() ? digest_of(ranges_) : digest_of(listed_); }
+  [[nodiscard]] const Domain& domain() const { return domain_; }
+  // Whether it holds all of its domain.
+  [[nodiscard]] bool exhaustive() const { return columns_.empty(); }
+  [[nodiscard]] Digest digest() const;
 
-  [[nodiscard]] Bits operator[](uint64_t ordinal) const;
-  [[nodiscard]] uint64_t ordinal_of(Bits input) const;
+  [[nodiscard]] Input operator[](uint64_t ordinal) const;
+  // How many come before it.
+  [[nodiscard]] uint64_t ordinal_of(const Input& input) const;
+  [[nodiscard]] bool holds(const Input& input) const;
   // The block points into this set.
   [[nodiscard]] InputBlock block(uint64_t index) const;
 
  private:
-  std::vector<BitRange> ranges_;
-  std::vector<Bits> listed_;
-  std::vector<Bits> seam_;  // The one block that has inputs from two ranges.
+  void store(const std::vector<Input>& inputs);
+
+  Domain domain_;
+  std::vector<std::vector<Bits>> columns_;
   uint64_t size_ = 0;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "oracles/inputs/landmarks.h"
+#include "oracles/inputs/midpoints.h"
 #include "oracles/inputs/thresholds.h"
 #include "oracles/support/mix.h"
 
@@ -20,7 +22,7 @@ void sample(BitRange range, uint64_t count, uint64_t seed, std::vector<Bits>& in
   Bits start = range.first;
   for (uint64_t part = 0; part < count; ++part) {
     const uint64_t length = shortest + (part < longer_parts ? 1 : 0);
-    inputs.push_back(start + static_cast<uint64_t>(__uint128_t{mix(key + part)} * length >> 64));
+    inputs.push_back(start + below(length, mix(key + part)));
     start += length;
   }
 }
@@ -28,12 +30,13 @@ void sample(BitRange range, uint64_t count, uint64_t seed, std::vector<Bits>& in
 // Most functions do most of their work between 2^-12 and 2^12.
 uint64_t weight(const Format& format, Bits input) {
   const Bits magnitude = format.magnitude(input);
-  const bool central = magnitude >= format.power_of_two(-12) && magnitude < format.power_of_two(12);
+  const bool central =
+      !format.is_integer() && magnitude >= format.power_of_two(-12) && magnitude < format.power_of_two(12);
   return central ? format.binade_count() / 64 : 1;
 }
 
-std::vector<Bits> sample_binades(const Format& format, const std::vector<BitRange>& ranges, uint64_t seed) {
-  std::vector<BitRange> parts;
+std::vector<Bits> sample_binades(const Format& format, const BitRanges& ranges, uint64_t seed) {
+  BitRanges parts;
   uint64_t total_weight = 0;
   for (const BitRange& range : ranges) {
     for (uint32_t binade = format.binade(range.first); binade <= format.binade(range.last); ++binade) {
@@ -87,16 +90,19 @@ void add_integer_ties(const Format& format, Edges& edges) {
   }
 }
 
-// Midpoints of a narrower output format: all of them if it has 16 bits, else some from each binade.
-void add_cast_ties(const Format& narrow, uint64_t seed, Edges& edges) {
-  std::vector<Bits> below;
-  for (Bits start = 0; start < narrow.infinity(); start += narrow.min_normal()) {
-    const Bits last = start + narrow.min_normal() - 1;
-    sample({start, last}, narrow.width <= 16 ? narrow.min_normal() : 32, seed, below);
-    below.insert(below.end(), {start, start + 1, last});
+// Around each power of two and of ten, and a sample of every length.
+std::vector<Bits> integer_edges(const Format& format, uint64_t seed) {
+  std::vector<Bits> sizes;
+  Bits ten = 1;
+  for (int length = 0; length < format.width; ++length, ten *= length < 20 ? 10 : 1) {
+    const Bits two = Bits{1} << length;
+    for (Bits step = 0; step <= 16; ++step) sizes.insert(sizes.end(), {two + step - 8, ten + step - 8});
+    sample({two, two - 1 + two}, 512, seed, sizes);
   }
-  for (const Bits bits : below)
-    edges.add_value(narrow.to_double(bits) + std::ldexp(0.5, narrow.gap_exponent(bits)), 1);
+  std::vector<Bits> inputs;
+  for (const Bits size : sizes)
+    inputs.insert(inputs.end(), {size & format.all_bits(), (0 - size) & format.all_bits()});
+  return inputs;
 }
 
 void add_thresholds(const Exact& exact, uint64_t seed, Edges& edges) {
@@ -105,28 +111,40 @@ void add_thresholds(const Exact& exact, uint64_t seed, Edges& edges) {
   for (size_t i = 0; i < thresholds.size(); ++i) {
     edges.add(format.magnitude(thresholds[i]), 8);
     // Narrow windows lie between them, such as the one where the result is subnormal.
-    if (i > 0) sample({thresholds[i - 1], thresholds[i]}, 256, seed, edges.inputs());
+    if (i > 0) sample({thresholds[i - 1], thresholds[i]}, 1024, seed, edges.inputs());
   }
 }
 
-}  // namespace
-
-std::vector<Bits> quick_inputs(const Exact& exact, const std::vector<BitRange>& ranges, uint64_t seed) {
+std::vector<Bits> float_edges(const Exact& exact, uint64_t seed) {
   const auto [in, out] = exact.formats();
   Edges edges(*in);
   add_format_edges(*in, edges);
   add_integer_ties(*in, edges);
-  if (out->precision < in->precision) add_cast_ties(*out, seed, edges);
-  add_thresholds(exact, seed, edges);
+  for (const Bits landmark : landmarks(exact)) edges.add(landmark, 1);
+  if (!out->is_integer()) add_thresholds(exact, seed, edges);
+  return std::move(edges.inputs());
+}
 
-  std::vector<Bits>& aimed = edges.inputs();
-  for (const BitRange& range : ranges) aimed.insert(aimed.end(), {range.first, range.last});
-  std::erase_if(aimed, [&](Bits input) { return !any_holds(ranges, input); });
-  std::ranges::sort(aimed);
+void merge_in(std::vector<Bits>& inputs, const std::vector<Bits>& sorted, const BitRanges& ranges) {
+  const auto before = static_cast<ptrdiff_t>(inputs.size());
+  std::ranges::copy_if(sorted, std::back_inserter(inputs),
+                       [&](Bits input) { return any_holds(ranges, input); });
+  std::inplace_merge(inputs.begin(), inputs.begin() + before, inputs.end());
+}
+
+}  // namespace
+
+std::vector<Bits> quick_values(const Exact& exact, const BitRanges& ranges, uint64_t seed,
+                               std::vector<Bits> added) {
+  const auto [in, out] = exact.formats();
+  std::ranges::copy(in->is_integer() ? integer_edges(*in, seed) : float_edges(exact, seed),
+                    std::back_inserter(added));
+  for (const BitRange& range : ranges) added.insert(added.end(), {range.first, range.last});
+  std::ranges::sort(added);
 
   std::vector<Bits> inputs = sample_binades(*in, ranges, seed);
-  const auto first_aimed = inputs.insert(inputs.end(), aimed.begin(), aimed.end());
-  std::inplace_merge(inputs.begin(), first_aimed, inputs.end());
+  merge_in(inputs, added, ranges);
+  if (exact.expr()->kind == Expr::Kind::variable) merge_in(inputs, around_midpoints(*in, *out, seed), ranges);
   inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
   return inputs;
 }

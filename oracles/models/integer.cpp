@@ -9,7 +9,7 @@ HWY_BEFORE_NAMESPACE();
 namespace lastbit::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-void round_to_integers(Family family, Grid grid, uint32_t first, uint32_t count, Enclosures out) {
+void whole_numbers(Family family, Grid grid, uint32_t first, uint32_t count, Enclosures out) {
   const hn::ScalableTag<double> d;
   const auto half = hn::Set(d, std::copysign(0.5, grid.origin));
   for (uint32_t i = 0; i < count; i += static_cast<uint32_t>(hn::Lanes(d))) {
@@ -32,14 +32,14 @@ HWY_AFTER_NAMESPACE();
 namespace lastbit {
 namespace {
 
-HWY_EXPORT(round_to_integers);
+HWY_EXPORT(whole_numbers);
 
 class IntegerModel final : public Model {
  public:
   IntegerModel(Family family, const Grid& grid) : family_(family), grid_(grid) {}
 
   void enclose(uint32_t first, uint32_t count, Enclosures out) override {
-    HWY_DYNAMIC_DISPATCH(round_to_integers)(family_, grid_, first, count, out);
+    HWY_DYNAMIC_DISPATCH(whole_numbers)(family_, grid_, first, count, out);
   }
 
  private:

@@ -6,32 +6,30 @@ namespace lastbit {
 namespace {
 
 constexpr mpfr_prec_t precision = 127;
+// 2^-40 ulp is far enough below 1e-4 that only its sign can matter.
+constexpr int negligible = -40;
 
-// Far enough below 1e-4 ulp that only its sign can matter.
-constexpr double negligible_ulps = 0x1p-40;
-
-// On which side of `level` the whole interval lies, if it is within `reach` of it and does not touch it.
-int side_of(const Interval& value, double level, double reach) {
+// On which side of `level` the whole interval lies, if it is within 2^reach of it and does not touch it.
+int side_of(const Interval& value, double level, int reach) {
   const Interval beside = subtract(value, Interval::point(level), precision);
-  if (mpfr_cmp_d(beside.low.value, -reach) < 0 || mpfr_cmp_d(beside.high.value, reach) > 0) return 0;
+  if (mpfr_cmp_si_2exp(beside.low.value, -1, reach) < 0 || mpfr_cmp_si_2exp(beside.high.value, 1, reach) > 0)
+    return 0;
   return beside.sign();
 }
 
 Piece with_remainder(Piece piece, int side, double reach) {
-  piece.error_low = side > 0 ? least_remainder : -reach;
-  piece.error_high = side > 0 ? reach : -least_remainder;
+  const double least = std::min(least_remainder, reach * 0x1p-20);
+  piece.error_low = side > 0 ? least : -reach;
+  piece.error_high = side > 0 ? reach : -least;
   return piece;
 }
-
-// The smallest gap beside a value.
-double gap_at(const Format& format, Bits bits) { return std::ldexp(0.5, format.gap_exponent(bits)); }
 
 }  // namespace
 
 std::optional<Piece> find_limit(const Expr& expr, const Grid& grid, uint32_t first, uint32_t count,
-                                const Format& out) {
+                                double far, Format out) {
+  out.encoding = Encoding::ieee;  // What lies past its largest value is the mode's business.
   const double near = grid[first];
-  const double far = grid[first + count - 1];
   const Interval x = Interval::closed(std::min(near, far), std::max(near, far));
   const Interval value = enclose(expr, {&x, 1}, precision);
   if (!value.known) return std::nullopt;
@@ -40,23 +38,37 @@ std::optional<Piece> find_limit(const Expr& expr, const Grid& grid, uint32_t fir
   const Rounded low = round_to(out, value.low.value, value.low.open ? 1 : 0);
   const Rounded high = round_to(out, value.high.value, value.high.open ? -1 : 0);
   piece.constant = out.to_double(low.bits);
-  if (low == high && low.side == 0) return piece;
-
-  // Near zero a polynomial says more: the remainder's size as well as its sign.
-  if (std::abs(near) < 1) return std::nullopt;
-  if (low == high && out.is_finite(low.bits)) {
-    const double reach = negligible_ulps * gap_at(out, low.bits);
-    if (const int side = side_of(value, piece.constant, reach)) return with_remainder(piece, side, reach);
+  if (low == high && low.side == 0) {
+    // A run with both a pole and an overflow is neither.
+    const bool pole_at_an_end = (mpfr_inf_p(value.low.value) != 0 && !value.low.open) ||
+                                (mpfr_inf_p(value.high.value) != 0 && !value.high.open);
+    if (!std::isinf(piece.constant) || (pole_at_an_end && value.is_point())) return piece;
+    piece.constant = std::copysign(overflowed, piece.constant);
+    return pole_at_an_end ? std::nullopt : std::optional(piece);
   }
 
-  // Close to x itself, as the activations are. The ratio's reach is relative.
+  if (low == high && out.is_finite(low.bits) &&
+      (piece.constant == 0 || std::abs(piece.constant) > least_modelled)) {
+    const int reach = negligible + out.gap_exponent(low.bits) - 1;
+    // Beside an f64 zero the bound would underflow. The judge's scale for such values is to match.
+    if (const int side = side_of(value, piece.constant, reach))
+      return with_remainder(piece, side, std::ldexp(1.0, std::max(reach, -1000)));
+  }
+
+  // Close to a multiple of x, as the activations are. The ratio's reach is relative.
   const Interval ratio = enclose_ratio(expr, x, precision);
-  if (!ratio.known) return std::nullopt;
-  const double reach = std::ldexp(negligible_ulps, -out.precision);
-  const int side = side_of(ratio, 1, reach);
+  if (!ratio.known || ratio.sign() == 0) return std::nullopt;
+  Real slope(8);
+  mpfr_set(slope, ratio.low.value, MPFR_RNDN);
+  piece.slope = mpfr_get_d(slope, MPFR_RNDN);
+  if (!(std::abs(piece.slope) > 0x1p-60 && std::abs(piece.slope) < 0x1p60 &&
+        std::abs(piece.slope * near) > least_modelled))
+    return std::nullopt;
+  const int reach = negligible - out.precision + std::ilogb(piece.slope);
+  const int side = side_of(ratio, piece.slope, reach);
   if (side == 0) return std::nullopt;
-  piece.slope = 1;
-  return with_remainder(piece, near < 0 ? -side : side, reach * std::abs(far));
+  piece.constant = 0;
+  return with_remainder(piece, near < 0 ? -side : side, std::ldexp(std::abs(far), reach));
 }
 
 }  // namespace lastbit

@@ -7,7 +7,8 @@
 
 namespace lastbit {
 
+// It holds for every real number from the first point to `far`, whatever the mode.
 std::optional<Piece> find_limit(const Expr& expr, const Grid& grid, uint32_t first, uint32_t count,
-                                const Format& out);
+                                double far, Format out);
 
 }  // namespace lastbit

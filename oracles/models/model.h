@@ -45,9 +45,16 @@ struct EnclosureLanes {
 // Bounds this wide decide nothing, so MPFR is asked.
 constexpr double no_bound = 0x1p600;
 
+// Models that work between a grid's points keep to this range, where no rounding error underflows.
+constexpr double least_modelled = 0x1p-850;
+constexpr double most_modelled = 0x1p990;
+
 // Stands for a remainder that is not zero but has no lower bound. For outputs of up to 32 bits it is less
 // than least_offset ulps, so it says no more than the sign does.
 constexpr double least_remainder = 0x1p-700;
+
+// Stands for a finite value beyond every format's range.
+constexpr double overflowed = 0x1p1000;
 
 struct Piece;
 

@@ -54,20 +54,21 @@ struct Rotations {
   std::vector<double> sines;
 };
 
-Rotations rotation_by(double angle) {
+Rotations rotation_by(double angle, bool half_turns) {
   Real cosine(53);
   Real sine(53);
-  mpfr_sin_cos(sine, cosine, Real::exactly(angle), MPFR_RNDN);
+  (half_turns ? mpfr_sinpi : mpfr_sin)(sine, Real::exactly(angle), MPFR_RNDN);
+  (half_turns ? mpfr_cospi : mpfr_cos)(cosine, Real::exactly(angle), MPFR_RNDN);
   return {{mpfr_get_d(cosine, MPFR_RNDN)}, {mpfr_get_d(sine, MPFR_RNDN)}};
 }
 
 // By start + i * step for i below `count`, with one factor for each bit of i.
-Rotations tabulate(double start, double step, uint32_t count) {
-  Rotations table = rotation_by(start);
+Rotations tabulate(double start, double step, uint32_t count, bool half_turns) {
+  Rotations table = rotation_by(start, half_turns);
   table.cosines.resize(count + 16);
   table.sines.resize(count + 16);
   for (uint32_t size = 1; size < count; size *= 2) {
-    const Rotations factor = rotation_by(step * size);
+    const Rotations factor = rotation_by(step * size, half_turns);
     for (uint32_t i = 0; i < size; ++i) {
       table.cosines[size + i] = table.cosines[i] * factor.cosines[0] - table.sines[i] * factor.sines[0];
       table.sines[size + i] = table.sines[i] * factor.cosines[0] + table.cosines[i] * factor.sines[0];
@@ -78,11 +79,11 @@ Rotations tabulate(double start, double step, uint32_t count) {
 
 class PeriodicModel final : public Model {
  public:
-  PeriodicModel(Family family, const Grid& grid)
-      : family_(family),
+  PeriodicModel(const Primitive& primitive, const Grid& grid)
+      : family_(primitive.family),
         stride_(std::min(grid.count, block_size)),
-        coarse_(tabulate(grid.origin, grid.step * stride_, grid.count / stride_)),
-        fine_(tabulate(0, grid.step, stride_)) {}
+        coarse_(tabulate(grid.origin, grid.step * stride_, grid.count / stride_, primitive.half_turns)),
+        fine_(tabulate(0, grid.step, stride_, primitive.half_turns)) {}
 
   void enclose(uint32_t first, uint32_t count, Enclosures out) override {
     for (uint32_t done = 0; done < count;) {
@@ -103,10 +104,45 @@ class PeriodicModel final : public Model {
   Rotations fine_;
 };
 
+// A period of 2 that has few inputs: each of them from MPFR, so that the many exact ones stay exact.
+class RepeatingModel final : public Model {
+ public:
+  RepeatingModel(const Primitive& primitive, const Grid& grid, uint32_t period) : period_(period) {
+    Real value(53);
+    for (uint32_t i = 0; i < period; ++i) {
+      const bool exact = primitive.evaluate(value, Real::exactly(grid[i]), MPFR_RNDN) == 0;
+      values_.push_back(mpfr_get_d(value, MPFR_RNDN));
+      errors_.push_back(exact ? 0 : 0x1p-52 * std::abs(values_.back()));
+    }
+  }
+
+  void enclose(uint32_t first, uint32_t count, Enclosures out) override {
+    // Doubling the copies, since a period may be a single input.
+    const uint32_t once = std::min(count, period_);
+    for (uint32_t i = 0; i < once; ++i) {
+      out.lead[i] = values_[(first + i) & (period_ - 1)];
+      out.high[i] = errors_[(first + i) & (period_ - 1)];
+      out.low[i] = -out.high[i];
+    }
+    for (uint32_t done = once; done < count; done *= 2) {
+      for (double* lanes : {out.lead, out.low, out.high})
+        std::copy_n(lanes, std::min(done, count - done), lanes + done);
+    }
+  }
+
+ private:
+  uint32_t period_;
+  std::vector<double> values_;
+  std::vector<double> errors_;
+};
+
 }  // namespace
 
-std::unique_ptr<Model> make_periodic_model(Family family, const Grid& grid) {
-  return std::make_unique<PeriodicModel>(family, grid);
+std::unique_ptr<Model> make_periodic_model(const Primitive& primitive, const Grid& grid) {
+  const double period = std::clamp(2 / std::abs(grid.step), 1.0, static_cast<double>(grid.count));
+  if (primitive.half_turns && period <= block_size)
+    return std::make_unique<RepeatingModel>(primitive, grid, static_cast<uint32_t>(period));
+  return std::make_unique<PeriodicModel>(primitive, grid);
 }
 
 }  // namespace lastbit

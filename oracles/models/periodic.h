@@ -9,6 +9,6 @@
 namespace lastbit {
 
 // For a binade of normal numbers.
-std::unique_ptr<Model> make_periodic_model(Family family, const Grid& grid);
+std::unique_ptr<Model> make_periodic_model(const Primitive& primitive, const Grid& grid);
 
 }  // namespace lastbit

@@ -22,6 +22,9 @@ struct Piece {
 
   int terms = 0;
   std::array<double, max_terms> coefficients{};
+  // Only in a piece that holds between its points: what the first coefficients lack.
+  static constexpr int double_terms = 4;
+  std::array<double, double_terms> low_parts{};
 
   // They also cover the rounding errors of evaluating the polynomial, as it is or moved to a block.
   double error_low = 0;

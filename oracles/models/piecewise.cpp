@@ -18,13 +18,19 @@ void Piecewise::resolve(Node& node, uint32_t first, uint32_t count) const {
   const bool has_zero = grid_[first] == 0;
   const bool too_short = out_ != nullptr && count <= shortest_run;
   int halvings = node.halvings_owed;
-  if (!has_zero && out_ != nullptr && halvings < 0)
-    node.piece = find_limit(expr_, grid_, first, count, *out_);
+  const auto try_limit = [&, possible = !has_zero && out_ != nullptr && halvings < 0] {
+    if (possible && !node.piece)
+      node.piece = find_limit(expr_, grid_, first, count, grid_[first + count - 1], *out_);
+  };
+  // Near zero a polynomial says more: the remainder's size as well as its sign.
+  const bool near_zero = std::abs(grid_[first]) < 1;
+  if (!near_zero) try_limit();
   if (!has_zero && !node.piece && !too_short && (halvings <= 0 || count == 1)) {
     const Fit fit = fit_taylor(expr_, grid_, first, count);
     node.piece = fit.piece;
     halvings = fit.halvings;
   }
+  if (near_zero) try_limit();
   if (!node.piece && (too_short || count == 1)) node.piece = Piece::unresolved(first, count);
   if (node.piece) return;
   node.halves = std::make_unique<std::array<Node, 2>>();

@@ -71,14 +71,14 @@ double keep_bits(double number, int bits) {
 void anchor(Piece& piece, Polynomial& polynomial, double x, double radius, slong precision) {
   const double value = polynomial.midpoints[0];
   const double constant = keep_bits(value, 24);
-  const double slope = keep_bits(value / x, 8);
+  const double slope = std::abs(std::ilogb(value) - std::ilogb(x)) < 100 ? keep_bits(value / x, 8) : 0;
   Polynomial beside_constant = polynomial;
   beside_constant.set(0, minus(polynomial.balls[0], constant, precision));
   Polynomial beside_line = polynomial;
   beside_line.set(0, minus(polynomial.balls[0], slope * x, precision));
   beside_line.set(1, minus(polynomial.balls[1], slope * radius, precision));
 
-  const bool line = beside_line.size_from(0) < beside_constant.size_from(0);
+  const bool line = slope != 0 && beside_line.size_from(0) < beside_constant.size_from(0);
   const Polynomial& rest = line ? beside_line : beside_constant;
   piece.anchored = rest.size_from(0) <= 0x1p-12 * std::abs(value);
   if (!piece.anchored) return;
@@ -113,51 +113,79 @@ Fit too_wide(double error, double tolerance) {
   return {.piece = {}, .halvings = halvings <= 4 ? static_cast<int>(std::max(halvings, 1.0)) : 0};
 }
 
-}  // namespace
-
-Fit fit_taylor(const Expr& expr, const Grid& grid, uint32_t first, uint32_t count) {
+Fit fit(const Expr& expr, const Grid& grid, uint32_t first, uint32_t count, double accuracy, bool between) {
   Piece piece{.first = first, .count = count};
   const double x = grid[piece.center()];
   const double radius = grid.step / piece.inverse_radius();
+  const double smallest = between ? least_modelled : 0x1p-500;
+  const double largest = between ? most_modelled : 0x1p500;
+
   Polynomial polynomial;
   double least = 0;
   // The second precision is for a remainder such as x^3 / 6, which must stand out from a rounding error of 1.
-  for (const slong precision : {slong{100}, slong{160 + 3 * std::max(0, -std::ilogb(x))}}) {
+  const int depth = std::max(0, -std::ilogb(x));
+  for (const slong precision : {slong{between ? 128 : 100}, slong{160 + std::min(3 * depth, 500)}}) {
     const Series series = expand_at(expr, Ball(x), radius, count == 1 ? 1 : terms, precision);
     for (int power = 0; power < terms; ++power) polynomial.set(power, series[power]);
     const double value = std::abs(polynomial.midpoints[0]);
     least = value - polynomial.size_from(1);
     const bool accurate = arb_rel_accuracy_bits(series[0]) >= 60;
-    if (!(least > 0x1p-500 && least < 0x1p500 && polynomial.size_from(0) <= 4 * least)) {
-      if (accurate || precision > 100) return {};
+    if (!(least > smallest && least < largest && polynomial.size_from(0) <= 4 * least)) {
+      if (accurate || precision > 128)
+        return {.piece = {}, .out_of_reach = !(value > smallest && value < largest)};
       continue;
     }
     piece = {.first = first, .count = count};
     anchor(piece, polynomial, x, radius, precision);
-    if (polynomial.radii() <= 0x1p-40 * polynomial.size_from(0)) break;
+    if (polynomial.radii() <= 0x1p-40 * polynomial.size_from(0) || depth > deepest_remainder) break;
   }
 
-  // Tighter where the value moves slowly, or it would stay in doubt for many inputs in a row.
-  const double tolerance = std::min(0x1p-46 * least, 0x1p-32 * polynomial.size_from(0));
+  // Tighter where the value moves slowly, or it would stay in doubt for many inputs in a row. Where no
+  // precision shows a remainder, as in exp(log(x)), its sign must stay open.
+  const double size = polynomial.size_from(0);
+  const bool signless = polynomial.radii() > 0x1p-40 * size;
+  const double tolerance = signless ? accuracy * least : std::min(accuracy * least, 0x1p-32 * size);
   // So near an asymptote, a half may well be a limit, which is cheaper and needs no precision.
-  const bool near_limit = polynomial.size_from(0) < 0x1p-40 * least;
+  const bool near_limit = size < 0x1p-40 * least;
   // The last terms foretell the remainder, which costs as much again to bound.
   const auto last = [&](int back) { return std::abs(polynomial.midpoints[terms - back]); };
   const double foretold = last(3) > 0 ? last(1) * std::sqrt(last(1) / last(3)) : 0;
   if (!(foretold <= tolerance)) return near_limit ? Fit() : too_wide(foretold, tolerance);
 
-  double error = truncation_error(expr, grid[first], grid[piece.end() - 1], radius);
+  const double reach = radius * (1 + overhang);
+  double error = between ? truncation_error(expr, x - reach, x + reach, radius)
+                         : truncation_error(expr, grid[first], grid[piece.end() - 1], radius);
   piece.terms = terms;
   while (piece.terms > 0 && polynomial.size_from(piece.terms - 1) <= tolerance / 16) --piece.terms;
   for (int power = 0; power < terms; ++power) {
     if (power < piece.terms) piece.coefficients[power] = polynomial.midpoints[power];
-    error += minus(polynomial.balls[power], piece.coefficients[power], 64).magnitude_bound();
+    Ball rest = minus(polynomial.balls[power], piece.coefficients[power], 128);
+    if (between && power < std::min(piece.terms, Piece::double_terms)) {
+      piece.low_parts[power] = rest.midpoint();
+      rest = minus(rest, piece.low_parts[power], 64);
+    }
+    error += rest.magnitude_bound();
   }
+  // The later terms go through 8 fused steps in doubles, and the first four through steps that each lose
+  // under 2^-100. The overhang makes no term 1.02 times as large.
+  if (between) error = 1.02 * (error + 0x1p-50 * polynomial.size_from(Piece::double_terms) + 0x1p-98 * size);
   if (!(error <= tolerance)) return near_limit ? Fit() : too_wide(error, tolerance);
-  piece.error_high = (error + evaluation_error * polynomial.size_from(0)) * round_up;
+
+  piece.error_high = (error + (between ? 0 : evaluation_error * size)) * round_up;
   piece.error_low = -piece.error_high;
-  choose_block_terms(piece, 8 * tolerance);  // A term less in every lane outweighs a few more doubts.
+  if (!between)
+    choose_block_terms(piece, 8 * tolerance);  // A term less in every lane outweighs a few more doubts.
   return {piece};
+}
+
+}  // namespace
+
+Fit fit_taylor(const Expr& expr, const Grid& grid, uint32_t first, uint32_t count) {
+  return fit(expr, grid, first, count, for_doubles, false);
+}
+
+Fit fit_taylor_between(const Expr& expr, const Grid& grid, uint32_t first, uint32_t count, double accuracy) {
+  return fit(expr, grid, first, count, accuracy, true);
 }
 
 }  // namespace lastbit

@@ -19,6 +19,9 @@ class Ball {
  public:
   Ball() { arb_init(value_); }
   explicit Ball(double value) : Ball() { arb_set_d(value_, value); }
+  Ball(mpfr_srcptr low, mpfr_srcptr high, slong precision) : Ball() {
+    arb_set_interval_mpfr(value_, low, high, precision);
+  }
   Ball(const Ball& other) : Ball() { arb_set(value_, other); }
   Ball& operator=(Ball other) {
     arb_swap(value_, other);

@@ -1,34 +1,114 @@
 #include "oracles/ops/op.h"
 
+#include <map>
+#include <mutex>
+
+#include "oracles/ops/parser.h"
+#include "oracles/ops/rewrite.h"
 #include "oracles/support/error.h"
 
 namespace lastbit {
 namespace {
 
+constexpr std::array rises{1, 1};
+constexpr std::array falls{-1, -1};
+constexpr std::array rises_from_zero{0, 1};
+constexpr std::array neither{0, 0};
+
+std::optional<Expr> with_other_zeros(const Expr& expr) {
+  const Expr other = rebuilt(expr, [](const Expr& node) {
+    return node->kind == Expr::Kind::call ? call(with_other_zero(node->primitive), node->operands) : node;
+  });
+  return other == expr ? std::nullopt : std::optional(other);
+}
+
 std::vector<Op> define_ops() {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   const Expr x = Expr::variable(0);
+  const Expr y = Expr::variable(1);
+  const Expr half_pi = Expr::pi() / 2.0;
+  const Op::Range any;
+  const Op::Range positive{0.0, infinity};
+  const Op::Range unit{-1.0, 1.0};
   const auto exp = [](const Expr& a) { return call("exp", a); };
 
   std::vector<Op> ops;
-  for (const Primitive& primitive : all_primitives())
-    ops.push_back({std::string(primitive.name), call(primitive, x)});
+  const auto primitives = [&](std::initializer_list<std::string_view> names, const Op::Range& range,
+                              std::array<int, 2> direction) {
+    for (const std::string_view name : names) {
+      const Primitive& primitive = *find_primitive(name);
+      const std::vector<Expr> arguments = takes_two(primitive.family) ? std::vector{x, y} : std::vector{x};
+      const Expr expr = call(primitive, arguments);
+      ops.push_back({std::string(name), expr, arguments.size(), range, direction, with_other_zeros(expr)});
+    }
+  };
+  primitives({"exp", "exp2", "exp10"}, positive, rises);
+  primitives({"expm1"}, {-1.0, infinity}, rises);
+  primitives({"log", "log2", "log10", "log1p"}, any, rises);
+  primitives({"sin", "cos", "sinpi", "cospi"}, unit, neither);
+  primitives({"tan", "tanpi", "tgamma", "lgamma"}, any, neither);
+  primitives({"asin", "atan"}, {-half_pi, half_pi}, rises);
+  primitives({"acos"}, {0.0, Expr::pi()}, falls);
+  primitives({"asinpi", "atanpi"}, {-0.5, 0.5}, rises);
+  primitives({"acospi"}, {0.0, 1.0}, falls);
+  primitives({"sinh", "asinh", "atanh", "cbrt", "floor", "ceil", "trunc", "round", "rint"}, any, rises);
+  primitives({"cosh"}, {1.0, infinity}, {-1, 1});
+  primitives({"tanh", "erf"}, unit, rises);
+  primitives({"erfc"}, {0.0, 2.0}, falls);
+  primitives({"acosh", "sqrt"}, positive, rises);
+  primitives({"rsqrt"}, any, falls);
+  primitives({"pow", "fmod", "remainder", "copysign", "fmin", "fmax", "minimum", "maximum"}, any, neither);
+  primitives({"atan2"}, {-Expr::pi(), Expr::pi()}, neither);
+  primitives({"hypot", "fdim"}, positive, neither);
+
+  const auto activation = [&](const char* name, const Expr& expr) {
+    return Op{.name = name, .expr = expr, .direction = rises_from_zero, .zero_at_minus_infinity = true};
+  };
+  const Expr cubic =
+      call("sqrt", 2.0 / Expr::pi()) * (x + Expr::exactly(mpq_class(44715) / 1'000'000) * x * x * x);
   ops.insert(ops.end(), {
-                            {"reciprocal", 1.0 / x},
-                            {"neg", -x},
-                            {"abs", by_sign(x, -x, x)},
-                            {"identity", x},
-                            {"cast", x},
-                            {"sigmoid", 1.0 / (1.0 + exp(-x))},
-                            // Split, because exp(x) leaves even MPFR's range.
-                            {"softplus", by_sign(x, call("log1p", exp(x)), x + call("log1p", exp(-x)))},
-                            {"elu", by_sign(x, call("expm1", x), x)},
+                            {"reciprocal", 1.0 / x, 1, any, falls},
+                            {"neg", -x, 1, any, falls},
+                            {"abs", by_sign(x, -x, x), 1, positive, {-1, 1}},
+                            {"identity", x, 1, any, rises},
+                            {"cast", x, 1, any, rises},
+                            {"add", x + y, 2},
+                            {"sub", x - y, 2},
+                            {"mul", x * y, 2},
+                            {"div", x / y, 2},
+                            {"fma", x * y + Expr::variable(2), 3},
+                            {"sigmoid", 1.0 / (1.0 + exp(-x)), 1, {0.0, 1.0}, rises},
+                            {"softplus", softplus(x), 1, positive, rises},
+                            {"log_sigmoid", -softplus(-x), 1, {-infinity, 0.0}, rises},
+                            {"elu", by_sign(x, call("expm1", x), x), 1, {-1.0, infinity}, rises},
                             // IEEE 754 lets max(-0, +0) be either zero.
-                            {.name = "relu", .expr = by_sign(x, 0.0, x), .also_right = {{-0.0, -0.0}}},
-                            {"gelu", x * call("erfc", -x / call("sqrt", 2.0)) / 2.0, {{-infinity, -0.0}}},
-                            {"silu", x / (1.0 + exp(-x)), {{-infinity, -0.0}}},
+                            {"relu", by_sign(x, 0.0, x), 1, positive, rises, by_sign(x + 0.0, 0.0, x)},
+                            activation("gelu", x * call("erfc", -x / call("sqrt", 2.0)) / 2.0),
+                            activation("gelu_tanh", x / (1.0 + exp(cubic * -2.0))),
+                            activation("silu", x / (1.0 + exp(-x))),
+                            activation("mish", x * call("tanh", softplus(x))),
                         });
   return ops;
+}
+
+const Op& named_op(std::string name) {
+  std::ranges::replace(name, '-', '_');
+  if (name == "logsigmoid") name = "log_sigmoid";
+  std::vector<std::string> names;
+  for (const Op& op : all_ops()) {
+    if (op.name == name) return op;
+    names.push_back(op.name);
+  }
+  throw unknown_name("op", name, names);
+}
+
+// A hyphen between two words joins them, and between variables subtracts.
+bool is_name(const std::string& text) {
+  const auto in_word = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+  };
+  return text.size() > 1 && text.size() < 40 && std::ranges::all_of(text, in_word) &&
+         std::isalpha(text[0]) != 0 && text[1] != '-' && !text.starts_with("pi-");
 }
 
 }  // namespace
@@ -38,14 +118,25 @@ std::span<const Op> all_ops() {
   return ops;
 }
 
-const Op& find_op(std::string_view name) {
-  const std::string lower = lower_case(name);
-  std::vector<std::string> names;
-  for (const Op& op : all_ops()) {
-    if (op.name == lower) return op;
-    names.push_back(op.name);
-  }
-  throw unknown_name("op", name, names);
+const Op& find_op(std::string_view text) {
+  std::string name = lower_case(text);
+  if (is_name(name)) return named_op(name);
+
+  static std::mutex mutex;
+  static std::map<std::string, Op> written;
+  const Parsed parsed = parse_expression(name, [](std::string_view function) {
+    const Op& op = named_op(std::string(function));
+    return Parsed{op.expr, op.arity};
+  });
+  std::erase_if(name, [](unsigned char letter) { return std::isspace(letter) != 0; });
+  const std::scoped_lock lock(mutex);
+  return written
+      .try_emplace(name, Op{.name = name,
+                            .expr = parsed.expr,
+                            .arity = parsed.arity,
+                            .other_zero = with_other_zeros(parsed.expr),
+                            .written = true})
+      .first->second;
 }
 
 }  // namespace lastbit

@@ -1,28 +1,34 @@
 // The mathematical functions that kernels are held to.
 #pragma once
 
-#include <span>
+#include <limits>
 #include <string>
-#include <vector>
 
 #include "oracles/ops/expr.h"
 
 namespace lastbit {
 
 struct Op {
-  struct Value {
-    double input;
-    double output;
+  // No value lies outside it.
+  struct Range {
+    Expr low = -std::numeric_limits<double>::infinity();
+    Expr high = std::numeric_limits<double>::infinity();
   };
 
   std::string name;
   Expr expr;
-  std::vector<Value> limits{};      // At infinite inputs where the expression gives NaN.
-  std::vector<Value> also_right{};  // Second answers, at a zero.
   size_t arity = 1;
+  Range range{};
+  // Over the negative inputs and over the positive ones: 1 if it never falls, -1 if it never rises.
+  std::array<int, 2> direction{};
+  std::optional<Expr> other_zero{};     // Where this gives a zero, that is right as well.
+  bool zero_at_minus_infinity = false;  // A limit that the expression gives as inf * 0.
+  bool written = false;                 // By a user. No standard then defines its inf * 0 and the like.
 };
 
 std::span<const Op> all_ops();
-const Op& find_op(std::string_view name);
+
+// By its name, or as an expression. It lasts as long as the program.
+const Op& find_op(std::string_view text);
 
 }  // namespace lastbit

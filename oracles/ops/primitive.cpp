@@ -2,9 +2,7 @@
 
 #include <array>
 
-#include "oracles/ops/expr.h"
 #include "oracles/ops/series.h"
-#include "oracles/support/error.h"
 
 namespace lastbit {
 namespace {
@@ -43,6 +41,32 @@ std::optional<mpq_class> rational_exp10(const mpq_class& x) {
   return x < 0 ? mpq_class(1, power) : mpq_class(power);
 }
 
+using Two = decltype(Primitive::evaluate_two);
+
+template <Two choose>
+int unless_nan(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  return mpfr_unordered_p(x, y) != 0 ? mpfr_add(result, x, y, mode) : choose(result, x, y, mode);
+}
+
+template <Two usually, Two for_zeros>
+int other_zero(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  return (mpfr_zero_p(x) != 0 && mpfr_zero_p(y) != 0 ? for_zeros : usually)(result, x, y, mode);
+}
+
+Primitive periodic(std::string_view name, decltype(Primitive::evaluate) evaluate,
+                   decltype(Primitive::series) series, Family family, bool half_turns) {
+  return {.name = name,
+          .evaluate = evaluate,
+          .series = series,
+          .monotonic = not_known,
+          .family = family,
+          .half_turns = half_turns};
+}
+
+Primitive of_two(std::string_view name, Two evaluate, decltype(Primitive::series_two) series, Family family) {
+  return {.name = name, .family = family, .evaluate_two = evaluate, .series_two = series};
+}
+
 const std::array primitives{
     Primitive{"exp", mpfr_exp, series::exp},
     Primitive{"exp2", mpfr_exp2, series::exp_base<2>},
@@ -53,21 +77,15 @@ const std::array primitives{
     Primitive{"log2", mpfr_log2, series::log_base<2>, 0},
     Primitive{"log10", mpfr_log10, series::log_base<10>, 0},
     Primitive{"log1p", mpfr_log1p, series::log1p, -1},
-    Primitive{.name = "sin",
-              .evaluate = mpfr_sin,
-              .series = series::sin,
-              .monotonic = not_known,
-              .family = Family::sine},
-    Primitive{.name = "cos",
-              .evaluate = mpfr_cos,
-              .series = series::cos,
-              .monotonic = not_known,
-              .family = Family::cosine},
-    Primitive{.name = "tan",
-              .evaluate = mpfr_tan,
-              .series = series::tan,
-              .monotonic = not_known,
-              .family = Family::tangent},
+    periodic("sin", mpfr_sin, series::sin, Family::sine, false),
+    periodic("cos", mpfr_cos, series::cos, Family::cosine, false),
+    periodic("tan", mpfr_tan, series::tan, Family::tangent, false),
+    periodic("sinpi", mpfr_sinpi, series::sinpi, Family::sine, true),
+    periodic("cospi", mpfr_cospi, series::cospi, Family::cosine, true),
+    periodic("tanpi", mpfr_tanpi, series::tanpi, Family::tangent, true),
+    Primitive{"asinpi", mpfr_asinpi, series::asinpi, -1, 1},
+    Primitive{"acospi", mpfr_acospi, series::acospi, -1, 1},
+    Primitive{"atanpi", mpfr_atanpi, series::atanpi},
     Primitive{"asin", mpfr_asin, series::asin, -1, 1},
     Primitive{"acos", mpfr_acos, series::acos, -1, 1},
     Primitive{"atan", mpfr_atan, series::atan},
@@ -90,7 +108,11 @@ const std::array primitives{
               .series = series::log_gamma,
               .monotonic = clear_of_gamma_turns,
               .family = Family::log_gamma},
-    Primitive{"sqrt", mpfr_sqrt, series::sqrt, 0},
+    Primitive{.name = "sqrt",
+              .evaluate = mpfr_sqrt,
+              .series = series::sqrt,
+              .domain_low = 0,
+              .family = Family::square_root},
     Primitive{.name = "rsqrt",
               .evaluate = ieee_rsqrt,
               .series = series::rsqrt,
@@ -102,17 +124,32 @@ const std::array primitives{
     Primitive{.name = "trunc", .evaluate = mpfr_rint_trunc, .family = Family::trunc},
     Primitive{.name = "round", .evaluate = mpfr_rint_round, .family = Family::round},
     Primitive{.name = "rint", .evaluate = mpfr_rint_roundeven, .family = Family::rint},
+    of_two("pow", mpfr_pow, series::pow, Family::power),
+    of_two("atan2", mpfr_atan2, series::atan2, Family::angle),
+    of_two("hypot", mpfr_hypot, series::hypot, Family::hypotenuse),
+    of_two("fmod", mpfr_fmod, series::fmod, Family::fmod),
+    of_two("remainder", mpfr_remainder, series::remainder, Family::remainder),
+    of_two("fdim", mpfr_dim, series::fdim, Family::fdim),
+    of_two("copysign", mpfr_copysign, series::copysign, Family::copysign),
+    of_two("fmin", mpfr_min, series::min, Family::fmin),
+    of_two("fmax", mpfr_max, series::max, Family::fmax),
+    of_two("minimum", unless_nan<mpfr_min>, series::min, Family::minimum),
+    of_two("maximum", unless_nan<mpfr_max>, series::max, Family::maximum),
 };
 
 }  // namespace
 
 std::span<const Primitive> all_primitives() { return primitives; }
 
-Expr call(std::string_view primitive, const Expr& argument) {
-  for (const Primitive& candidate : primitives) {
-    if (candidate.name == primitive) return call(candidate, argument);
-  }
-  throw Error("no primitive is called '{}'", primitive);
+const Primitive* find_primitive(std::string_view name) {
+  const auto* found = std::ranges::find(primitives, name, &Primitive::name);
+  return found != primitives.end() ? found : nullptr;
+}
+
+Primitive with_other_zero(Primitive primitive) {
+  if (primitive.family == Family::fmin) primitive.evaluate_two = other_zero<mpfr_min, mpfr_max>;
+  if (primitive.family == Family::fmax) primitive.evaluate_two = other_zero<mpfr_max, mpfr_min>;
+  return primitive;
 }
 
 }  // namespace lastbit

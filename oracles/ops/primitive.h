@@ -14,9 +14,35 @@ namespace lastbit {
 
 class Series;
 
-// The family picks a model where Taylor series cannot keep up with the function.
-enum class Family { smooth, sine, cosine, tangent, gamma, log_gamma, floor, ceil, trunc, round, rint };
+// The family picks a model where Taylor series cannot keep up with the function, or are not needed.
+enum class Family {
+  smooth,
+  square_root,
+  sine,
+  cosine,
+  tangent,
+  gamma,
+  log_gamma,
+  power,
+  angle,
+  hypotenuse,
+  fmod,
+  remainder,
+  fdim,
+  copysign,
+  fmin,
+  fmax,
+  minimum,
+  maximum,
+  floor,
+  ceil,
+  trunc,
+  round,
+  rint,
+};
 
+constexpr bool is_periodic(Family family) { return family >= Family::sine && family <= Family::tangent; }
+constexpr bool takes_two(Family family) { return family >= Family::power && family <= Family::maximum; }
 constexpr bool rounds_to_integer(Family family) { return family >= Family::floor; }
 
 struct Primitive {
@@ -26,13 +52,21 @@ struct Primitive {
   // Outside these the result is NaN.
   double domain_low = -std::numeric_limits<double>::infinity();
   double domain_high = std::numeric_limits<double>::infinity();
-  // Whether it is monotonic on [low, high] within the domain. Left out, it always is.
+  // Whether it is known to be monotonic on [low, high] within the domain. Left out, it always is.
   bool (*monotonic)(mpfr_srcptr low, mpfr_srcptr high) = nullptr;
   // Values that are rational but not dyadic, which no binary enclosure can pin down.
   std::optional<mpq_class> (*rational)(const mpq_class&) = nullptr;
   Family family = Family::smooth;
+  bool half_turns = false;  // Whether its period is 2, not 2 pi.
+
+  // Instead of the first two, if it takes two arguments.
+  int (*evaluate_two)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t) = nullptr;
+  Series (*series_two)(const Series&, const Series&) = nullptr;
 };
 
+const Primitive* find_primitive(std::string_view name);
+// fmin and fmax may give either zero for two that differ. This gives the one that they do not.
+Primitive with_other_zero(Primitive primitive);
 std::span<const Primitive> all_primitives();
 
 }  // namespace lastbit

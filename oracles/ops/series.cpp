@@ -30,7 +30,10 @@ Series arb(Function function, const Series& first, const Rest&... rest) {
 
 Series operator+(const Series& a, const Series& b) { return arb(arb_poly_add_series, a, b); }
 Series operator-(const Series& a, const Series& b) { return arb(arb_poly_sub_series, a, b); }
-Series operator*(const Series& a, const Series& b) { return arb(arb_poly_mullow, a, b); }
+Series operator*(const Series& a, const Series& b) {
+  // Arb takes the zero series times anything for zero.
+  return arb_is_finite(a[0]) == 0 ? a : arb_is_finite(b[0]) == 0 ? b : arb(arb_poly_mullow, a, b);
+}
 Series operator/(const Series& a, const Series& b) { return arb(arb_poly_div_series, a, b); }
 Series operator+(const Series& a, double b) { return a + a.constant(Ball(b)); }
 Series operator*(const Series& a, double b) { return a * a.constant(Ball(b)); }
@@ -77,25 +80,59 @@ Series antiderivative(BallFunction function, const Series& derivative, const Ser
 bool is_negative(const Series& x) { return arb_is_negative(x[0]) != 0; }
 bool is_positive(const Series& x) { return arb_is_positive(x[0]) != 0; }
 
+Series fraction(const mpq_class& number, const Series& like) {
+  Real low(like.precision());
+  Real high(like.precision());
+  mpfr_set_q(low, number.get_mpq_t(), MPFR_RNDD);
+  mpfr_set_q(high, number.get_mpq_t(), MPFR_RNDU);
+  return like.constant(Ball(low, high, like.precision()));
+}
+
+// A constant, where x stays clear of the steps.
+Series whole_part(Family family, const Series& x) {
+  const bool nearest = family == Family::round || family == Family::rint;
+  const Ball place = (x + (nearest ? 0.5 : 0))[0];
+  if (arb_contains_int(place) != 0) return undefined(x);
+  Ball whole;
+  (family == Family::ceil || (family == Family::trunc && is_negative(x)) ? arb_ceil : arb_floor)(
+      whole, place, x.precision());
+  return x.constant(whole);
+}
+
+// The first if the test is negative, the second if it is positive.
+Series choose(const Series& test, const Series& if_negative, const Series& if_positive) {
+  return is_negative(test) ? if_negative : is_positive(test) ? if_positive : undefined(test);
+}
+
 }  // namespace
 
-Series expand(const Expr& expr, const Series& x) {
+Series expand(const Expr& expr, std::span<const Series> arguments) {
+  const Series& like = arguments[0];
+  const auto operand = [&](size_t index) { return expand(expr[index], arguments); };
   switch (expr->kind) {
-    case Expr::Kind::variable: return x;
-    case Expr::Kind::constant: return x.constant(Ball(expr->constant));
-    case Expr::Kind::pi: return pi(x);
-    case Expr::Kind::add: return expand(expr[0], x) + expand(expr[1], x);
-    case Expr::Kind::multiply: return expand(expr[0], x) * expand(expr[1], x);
-    case Expr::Kind::divide: return expand(expr[0], x) / expand(expr[1], x);
+    case Expr::Kind::variable: return arguments[expr->variable];
+    case Expr::Kind::constant: return like.constant(Ball(expr->constant));
+    case Expr::Kind::fraction: return fraction(expr->fraction, like);
+    case Expr::Kind::pi: return pi(like);
+    case Expr::Kind::add: return operand(0) + operand(1);
+    case Expr::Kind::multiply: return operand(0) * operand(1);
+    case Expr::Kind::divide: return operand(0) / operand(1);
     case Expr::Kind::by_sign: {
-      const Series test = expand(expr[0], x);
-      if (is_negative(test)) return expand(expr[1], x);
-      return is_positive(test) ? expand(expr[2], x) : undefined(x);
+      const Series test = operand(0);
+      if (is_negative(test)) return operand(1);
+      return is_positive(test) ? operand(2) : undefined(like);
     }
-    case Expr::Kind::call:
-      if (expr->primitive.series != nullptr) return expr->primitive.series(expand(expr[0], x));
+    case Expr::Kind::call: break;
   }
-  return undefined(x);
+  const Primitive& primitive = expr->primitive;
+  const Series x = operand(0);
+  // Arb bounds sin and the like whatever their argument, but ours may be NaN.
+  if (arb_is_finite(x[0]) == 0) return undefined(like);
+  if (takes_two(primitive.family)) {
+    const Series y = operand(1);
+    return arb_is_finite(y[0]) != 0 ? primitive.series_two(x, y) : undefined(like);
+  }
+  return primitive.series != nullptr ? primitive.series(x) : whole_part(primitive.family, x);
 }
 
 namespace series {
@@ -151,15 +188,41 @@ Series cbrt(const Series& x) {
 // Both gammas are reflected for negative arguments, where Arb's log-gamma has no series.
 Series gamma(const Series& x) {
   if (!is_negative(x)) return exp(log_gamma(x));
-  return pi(x) / arb(arb_poly_sin_pi_series, x) * exp(log_gamma(x * -1 + 1) * -1);
+  return pi(x) / sinpi(x) * exp(log_gamma(x * -1 + 1) * -1);
 }
 
 Series log_gamma(const Series& x) {
   if (is_positive(x)) return arb(arb_poly_lgamma_series, x);
   if (!is_negative(x)) return undefined(x);
-  const Series sine = arb(arb_poly_sin_pi_series, x);
+  const Series sine = sinpi(x);
   return log(pi(x)) - log(sine * (is_negative(sine) ? -1 : 1)) - log_gamma(x * -1 + 1);
 }
+
+Series sinpi(const Series& x) { return arb(arb_poly_sin_pi_series, x); }
+Series cospi(const Series& x) { return arb(arb_poly_cos_pi_series, x); }
+Series tanpi(const Series& x) { return sinpi(x) / cospi(x); }
+Series asinpi(const Series& x) { return asin(x) / pi(x); }
+Series acospi(const Series& x) { return acos(x) / pi(x); }
+Series atanpi(const Series& x) { return atan(x) / pi(x); }
+
+Series pow(const Series& x, const Series& y) {
+  if (is_positive(x)) return exp(y * log(x));
+  const bool whole_power = arb_poly_length(y) <= 1 && arb_is_int(y[0]) != 0;
+  return whole_power && is_negative(x) ? exp(y * log(x * -1)) * cospi(y) : undefined(x);
+}
+
+Series atan2(const Series& x, const Series& y) {
+  if (is_positive(y)) return atan(x / y);
+  return choose(x, pi(x) * -0.5, pi(x) * 0.5) - atan(y / x);
+}
+
+Series hypot(const Series& x, const Series& y) { return sqrt(x * x + y * y); }
+Series fmod(const Series& x, const Series& y) { return x - y * whole_part(Family::trunc, x / y); }
+Series remainder(const Series& x, const Series& y) { return x - y * whole_part(Family::rint, x / y); }
+Series fdim(const Series& x, const Series& y) { return choose(x - y, x.constant({}), x - y); }
+Series copysign(const Series& x, const Series& y) { return choose(x * y, x * -1, x); }
+Series min(const Series& x, const Series& y) { return choose(x - y, x, y); }
+Series max(const Series& x, const Series& y) { return choose(x - y, y, x); }
 
 }  // namespace series
 }  // namespace lastbit

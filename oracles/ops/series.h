@@ -29,8 +29,9 @@ class Series {
   slong precision_;
 };
 
-// The series of a one-argument expression at `x`. Where it has none, the coefficients are not finite.
-Series expand(const Expr& expr, const Series& x);
+// The series of an expression at these arguments. Where it has none, the coefficients are not finite.
+Series expand(const Expr& expr, std::span<const Series> arguments);
+inline Series expand(const Expr& expr, const Series& x) { return expand(expr, {&x, 1}); }
 
 namespace series {
 
@@ -61,6 +62,22 @@ Series log_gamma(const Series& x);
 Series sqrt(const Series& x);
 Series rsqrt(const Series& x);
 Series cbrt(const Series& x);
+Series sinpi(const Series& x);
+Series cospi(const Series& x);
+Series tanpi(const Series& x);
+Series asinpi(const Series& x);
+Series acospi(const Series& x);
+Series atanpi(const Series& x);
+
+Series pow(const Series& x, const Series& y);
+Series atan2(const Series& x, const Series& y);
+Series hypot(const Series& x, const Series& y);
+Series fmod(const Series& x, const Series& y);
+Series remainder(const Series& x, const Series& y);
+Series fdim(const Series& x, const Series& y);
+Series copysign(const Series& x, const Series& y);
+Series min(const Series& x, const Series& y);
+Series max(const Series& x, const Series& y);
 
 }  // namespace series
 }  // namespace lastbit

@@ -8,24 +8,30 @@
 namespace lastbit {
 namespace {
 
-bool is_exact_in_doubles(const Expr& expr) {
-  if (expr->kind == Expr::Kind::divide) return false;
-  if (expr->kind == Expr::Kind::call && !rounds_to_integer(expr->primitive.family)) return false;
-  return std::ranges::all_of(expr->operands, is_exact_in_doubles);
-}
+// Each takes thousands of bits.
+constexpr uint64_t most_undecided = 70'000;
 
-// The models compute in doubles, and need some 20 bits beyond the output's.
-bool has_models(const Exact& exact) {
+// They compute in doubles, and need some 20 bits beyond the output's. A user's expression may have any number
+// of steps and poles, so it is given to them only where there are many inputs to pay for the fits.
+bool has_binade_models(const Exact& exact) {
   const auto [in, out] = exact.formats();
-  return exact.rounding() == Rounding::nearest && in->width <= 32 &&
-         (out->width <= 32 || is_exact_in_doubles(exact.op().expr));
+  if (exact.op().arity > 1 || in->is_integer() || out->is_integer() || in->width > 32) return false;
+  if (exact.op().written) return in->width == 32 && out->width <= 32;
+  const auto rounds = [](const Expr::Node& node) {
+    return node.kind == Expr::Kind::divide ||
+           (node.kind == Expr::Kind::call && !rounds_to_integer(node.primitive.family));
+  };
+  return in->width >= 16 && (out->width <= 32 || !exact.expr().has(rounds));
 }
 
 }  // namespace
 
 template <class Word>
 Reference<Word>::Reference(const Exact& exact, Oracle oracle)
-    : exact_(exact), use_models_(oracle == Oracle::fast && has_models(exact)) {}
+    : exact_(exact),
+      rules_(exact),
+      oracle_(oracle),
+      has_binade_models_(oracle == Oracle::fast && has_binade_models(exact)) {}
 
 template <class Word>
 Model& Reference<Word>::model_of(uint32_t binade) {
@@ -34,24 +40,49 @@ Model& Reference<Word>::model_of(uint32_t binade) {
     model_ = make_model(exact_, binade);
     model_binade_ = binade;
     grid_ = Grid::of_binade(*exact_.formats().in, binade);
+    answered_before_binade_ = answered_;
+    blocks_in_binade_ = 0;
   }
   return *model_;
+}
+
+// For an expression: not where it oscillates, nor in a binade of which they leave much to MPFR.
+template <class Word>
+bool Reference<Word>::suits_binade_models() {
+  if (!has_binade_models_ || !exact_.op().written) return has_binade_models_;
+  const Format& in = *exact_.formats().in;
+  if (!inputs_.is_run() || !in.is_finite(inputs_.x().first) || !in.is_finite(inputs_.x()[block_size - 1]))
+    return false;
+  model_of(in.binade(inputs_.x().first));
+  const auto periodic = [](const Expr::Node& node) { return is_periodic(node.primitive.family); };
+  if (std::abs(grid_.origin) >= 16 && exact_.expr().has(periodic)) return false;
+  // Once given up, it stays so: the count of blocks no longer grows.
+  if (answered_ - answered_before_binade_ > 400 + 8 * blocks_in_binade_) return false;
+  ++blocks_in_binade_;
+  return true;
 }
 
 template <class Word>
 void Reference<Word>::load(const InputBlock& inputs) {
   inputs_ = inputs;
-  has_track_ = has_answers_ = has_estimates_ = has_bounds_ = false;
+  has_track_ = has_enclosures_ = has_answers_ = has_estimates_ = has_bounds_ = false;
   block_.outline.reset();
-  if (!use_models_) {
+  block_.unanswered = 0;
+  if (oracle_ == Oracle::mpfr) {
     for (uint32_t lane = 0; lane < inputs.count; ++lane) settle(lane);
     has_answers_ = has_bounds_ = true;
     return;
   }
-
   const Format& in = *exact_.formats().in;
-  const bool one_run = inputs.listed == nullptr && inputs.count == block_size &&
-                       in.fraction(inputs.first) + block_size <= in.min_normal();
+  const Bits first = inputs.x().first;
+  const bool one_run = inputs.is_run() && in.fraction(first) + block_size <= in.min_normal();
+  if (!suits_binade_models()) {
+    if (one_run && exact_.formats().out->is_integer() && load_one_integer()) return;
+    load_lanes();
+    add_bounds();
+    if (one_run && exact_.formats().out->is_integer()) outline_integers();
+    return;
+  }
   has_track_ = one_run && find_track();
   if (has_track_) {
     block_.outline = track_.outline;
@@ -59,36 +90,88 @@ void Reference<Word>::load(const InputBlock& inputs) {
     return;
   }
   enclose();
-  if (one_run && sizeof(Word) == 4 && in.is_finite(inputs.first) && model_->gives_plain_values())
-    round_values();
+  if (one_run && sizeof(Word) == 4 && in.is_finite(first) && model_->gives_plain_values()) round_values();
   if (!block_.outline) add_bounds();
+}
+
+template <class Word>
+void Reference<Word>::load_lanes() {
+  if (!lanes_) lanes_ = std::make_unique<LaneModel>(exact_);
+  lanes_->enclose(inputs_, enclosures_.view());
+  has_enclosures_ = true;
+}
+
+// Rounding is monotonic, so a run whose ends round to one integer does so throughout.
+template <class Word>
+bool Reference<Word>::load_one_integer() {
+  const Format& in = *exact_.formats().in;
+  const std::array<Bits, 2> ends{inputs_.x().first, inputs_.x()[block_size - 1]};
+  if (!in.is_finite(ends[0]) && !in.is_nan(ends[0])) return false;
+  const InputBlock whole = std::exchange(inputs_, {0, 2, 1, {Column{ends[0], 0, ends.data()}}});
+  load_lanes();
+  add_bounds();
+  inputs_ = whole;
+  has_enclosures_ = has_answers_ = has_bounds_ = false;
+  const uint32_t unanswered = std::exchange(block_.unanswered, 0);
+  // A run has one sign, so two ends without an answer lie on one side of the output's range.
+  if (unanswered == 1 || block_.want[0] != block_.want[1]) return false;
+  track_ = {.outline = {.kind = unanswered == 2 ? Outline::Kind::unjudged : Outline::Kind::integer,
+                        .low = std::min(block_.low[0], block_.low[1]),
+                        .high = std::max(block_.high[0], block_.high[1])},
+            .base = block_.want[0]};
+  block_.outline = track_.outline;
+  return true;
+}
+
+template <class Word>
+void Reference<Word>::outline_integers() {
+  const double reach = exact_.rounding() == Rounding::nearest ? 0.5 : 1;
+  const int gap = exact_.formats().in->gap_exponent(inputs_.x().first);
+  // Offsets are multiples of the input's gap.
+  const double most = gap >= 0 ? 0 : std::min(reach, 1 - std::ldexp(1.0, gap));
+  block_.outline = {.kind = Outline::Kind::integer, .low = -most, .high = most};
 }
 
 template <class Word>
 bool Reference<Word>::find_track() {
   const auto [in, out] = exact_.formats();
-  const auto first = static_cast<uint32_t>(in->fraction(inputs_.first));
+  const Bits input = inputs_.x().first;
+  const auto first = static_cast<uint32_t>(in->fraction(input));
   static const Piece not_a_number{.count = UINT32_MAX, .constant = std::numeric_limits<double>::quiet_NaN()};
-  const Piece* piece = in->is_nan(inputs_.first) ? &not_a_number : nullptr;
-  if (in->is_finite(inputs_.first)) piece = model_of(in->binade(inputs_.first)).piece_at(first);
+  const Piece* piece = in->is_nan(input) ? &not_a_number : nullptr;
+  if (in->is_finite(input)) piece = model_of(in->binade(input)).piece_at(first);
+  track_.shift = 0;
   return piece != nullptr && first + block_size <= piece->end() &&
-         make_track(*piece, grid_, first, *out, track_);
+         make_track(*piece, grid_, first, *out, track_) &&
+         (!rules_.changes_answers || rules_.apply(track_, std::isinf(piece->constant)));
 }
 
 template <class Word>
 void Reference<Word>::follow_curve() {
   doubts_.clear();
-  const double largest = rounding_.follow_curve(track_, block_, doubts_);
-  block_.outline->low = std::max(block_.outline->low, -largest);
-  block_.outline->high = std::min(block_.outline->high, largest);
+  const bool redirected = rules_.directed && !track_.flat;
+  const double largest = rounding_.follow_curve(track_, block_, redirected ? nullptr : &doubts_);
+  if (redirected) {
+    rules_.widen(*block_.outline,
+                 rounding_.redirect_estimates(rules_, track_.is_short_line() ? 0 : block_.estimate_error,
+                                              block_, doubts_));
+  } else if (track_.shift != 0) {
+    for (float& estimate : block_.estimate) estimate -= static_cast<float>(track_.shift / estimate_unit);
+    block_.estimate_error += 0x1p-24;
+  } else {
+    block_.outline->low = std::max(block_.outline->low, -largest);
+    block_.outline->high = std::min(block_.outline->high, largest);
+  }
   settle_near_ties();
 }
 
 template <class Word>
 void Reference<Word>::enclose() {
   const Format& in = *exact_.formats().in;
+  const Column& x = inputs_.x();
+  has_enclosures_ = true;
   for (uint32_t lane = 0, length = 1; lane < inputs_.count; lane += length, length = 1) {
-    const Bits input = inputs_[lane];
+    const Bits input = x[lane];
     if (!in.is_finite(input)) {
       enclosures_.lead[lane] = in.is_nan(input) ? std::numeric_limits<double>::quiet_NaN() : 1;
       enclosures_.low[lane] = -no_bound;
@@ -97,8 +180,8 @@ void Reference<Word>::enclose() {
     }
     const auto index = static_cast<uint32_t>(in.fraction(input));
     const uint32_t room = std::min(inputs_.count - lane, static_cast<uint32_t>(in.min_normal()) - index);
-    if (inputs_.listed == nullptr) length = room;
-    while (length < room && inputs_[lane + length] == input + length) ++length;
+    if (x.listed == nullptr) length = room;
+    while (length < room && x[lane + length] == input + length) ++length;
     model_of(in.binade(input)).enclose(index, length, enclosures_.view() + lane);
   }
 }
@@ -106,17 +189,30 @@ void Reference<Word>::enclose() {
 template <class Word>
 void Reference<Word>::round_values() {
   doubts_.clear();
-  block_.outline = rounding_.round_values(*exact_.formats().out, enclosures_, block_, doubts_);
-  if (block_.outline) settle_near_ties();
+  std::optional<Outline>& outline = block_.outline;
+  outline = rounding_.round_values(rules_.out, enclosures_, block_, doubts_);
+  if (outline && rules_.changes_answers && outline->most >= rules_.out.largest()) outline.reset();
+  if (!outline) return;
+  if (rules_.directed && outline->high > 0)
+    rules_.widen(*outline, rounding_.redirect_estimates(rules_, block_.estimate_error, block_, doubts_));
+  settle_near_ties();
 }
 
 template <class Word>
 void Reference<Word>::settle(uint32_t lane) {
   ++settled_;
+  ++answered_;
   const Answer answer = exact_.answer(inputs_[lane]);
   block_.want[lane] = static_cast<Word>(answer.want);
   block_.low[lane] = answer.low;
   block_.high[lane] = answer.high;
+  if (answer.standing != Standing::judged) block_.leave_unanswered(lane, answer.standing);
+  if (answer.standing == Standing::undecided && ++undecided_ > most_undecided) {
+    throw Error(
+        "no precision decides {} at over {} inputs, such as {}: its value lies on a rounding boundary; "
+        "simplify it",
+        exact_.op().name, most_undecided, to_decimal(*exact_.formats().in, inputs_[lane], inputs_.arity));
+  }
 }
 
 template <class Word>
@@ -141,13 +237,25 @@ void Reference<Word>::add_estimates() {
 template <class Word>
 void Reference<Word>::add_bounds() {
   if (std::exchange(has_bounds_, true)) return;
-  const Format& out = *exact_.formats().out;
   if (has_track_) {
     add_answers();
-    return rounding_.bound_curve(out, track_, block_);
+    return rounding_.bound_curve(rules_.out, track_, block_);
   }
+  if (!has_enclosures_) load_lanes();
   doubts_.clear();
-  rounding_.round_enclosures(out, enclosures_, inputs_.count, block_, doubts_);
+  block_.unanswered = 0;
+  if (rules_.out.is_integer()) {
+    rounding_.round_to_integers(exact_, enclosures_, inputs_.count, block_, doubts_);
+  } else {
+    std::array<uint8_t, block_size> poles;  // NOLINT: written before it is read.
+    for (uint32_t i = 0; rules_.changes_answers && i < inputs_.count; ++i)
+      poles[i] = std::isinf(enclosures_.lead[i]) ? 1 : 0;
+    rounding_.round_enclosures(rules_.out, enclosures_, inputs_.count, block_, doubts_);
+    const auto from_rounding = static_cast<ptrdiff_t>(doubts_.size());
+    if (rules_.changes_answers) rounding_.apply_mode(rules_, poles.data(), inputs_.count, block_, doubts_);
+    std::inplace_merge(doubts_.begin(), doubts_.begin() + from_rounding, doubts_.end());
+    doubts_.erase(std::unique(doubts_.begin(), doubts_.end()), doubts_.end());
+  }
   for (const uint32_t lane : doubts_) {
     if (lane < inputs_.count) settle(lane);
   }
@@ -155,11 +263,11 @@ void Reference<Word>::add_bounds() {
 }
 
 template <class Word>
-Ulps Reference<Word>::error(Bits input, Bits got) {
+Ulps Reference<Word>::error(const Input& input, Bits got) {
   ++settled_;
   if (const std::optional<Ulps> error = exact_.error(input, got)) return *error;
   throw Error("the judge and MPFR disagree on whether {}({}) = {} has an error in ulp; please report this",
-              exact_.op().name, to_hex(*exact_.formats().in, input), to_hex(*exact_.formats().out, got));
+              exact_.op().name, to_hex(*exact_.formats().in, input, inputs_.arity), to_hex(rules_.out, got));
 }
 
 template class Reference<uint32_t>;

@@ -4,11 +4,13 @@
 #include <memory>
 #include <vector>
 
+#include "oracles/lanes/lane_model.h"
 #include "oracles/reference/round_lanes.h"
 
 namespace lastbit {
 
-enum class Oracle { fast, mpfr };
+// `lanes` is fast with the lane model alone, whose doubts are the same on every instruction set.
+enum class Oracle { fast, mpfr, lanes };
 
 template <class Word>
 class Reference {
@@ -32,12 +34,19 @@ class Reference {
   }
 
   // Asks MPFR for the error of a result that has one.
-  Ulps error(Bits input, Bits got);
+  Ulps error(const Input& input, Bits got);
 
   // How many times MPFR was asked.
   [[nodiscard]] uint64_t settled() const { return settled_; }
 
+  // What its answers have cost so far, in inputs that a model decides. It does not depend on the machine.
+  [[nodiscard]] uint64_t effort() const { return 100 * answered_ + 6000 * (lanes_ ? lanes_->fits() : 0); }
+
  private:
+  bool suits_binade_models();
+  void load_lanes();
+  bool load_one_integer();
+  void outline_integers();
   Model& model_of(uint32_t binade);
   bool find_track();
   void follow_curve();
@@ -49,22 +58,30 @@ class Reference {
   ReferenceBlock<Word> block_;
   EnclosureLanes enclosures_;
   Exact exact_;
-  bool use_models_;
+  ModeRules rules_;
+  Oracle oracle_;
+  bool has_binade_models_;
+  std::unique_ptr<LaneModel> lanes_;
   LaneRounding<Word> rounding_ = lane_rounding<Word>();
 
   // Inputs come binade by binade, so one model at a time is enough.
   std::unique_ptr<Model> model_;
   uint32_t model_binade_ = 0;
   Grid grid_{};
+  uint64_t answered_before_binade_ = 0;
+  uint64_t blocks_in_binade_ = 0;
 
   InputBlock inputs_;
   Track track_;
   bool has_track_ = false;
+  bool has_enclosures_ = false;
   bool has_answers_ = false;
   bool has_estimates_ = false;
   bool has_bounds_ = false;
   Doubts doubts_;
   uint64_t settled_ = 0;
+  uint64_t answered_ = 0;
+  uint64_t undecided_ = 0;
 };
 
 }  // namespace lastbit

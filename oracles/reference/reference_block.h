@@ -3,14 +3,16 @@
 
 #include <optional>
 
+#include "oracles/exact/exact.h"
 #include "oracles/inputs/block.h"
 
 namespace lastbit {
 
 // What holds for all of a full block's exact values. Most blocks are judged from this alone.
 struct Outline {
-  // Except in a `mixed` block, whose values are only known to be normal, they share a sign and an ulp.
-  enum class Kind { normal, below_normal, mixed, infinite, nan };
+  // In the first two they share a sign and an ulp. Those of a `mixed` block are only known to be normal, and
+  // an `integer` one has only the bounds on its offsets.
+  enum class Kind { normal, below_normal, mixed, infinite, nan, integer, unjudged };
 
   Kind kind;
   Bits sign = 0;
@@ -38,8 +40,20 @@ struct ReferenceBlock {
   Lanes<double> low{};
   Lanes<double> high{};
 
+  // Counts the lanes that are not judged. While it is zero, `standing` is stale.
+  uint32_t unanswered = 0;
+  Lanes<Standing> standing{};
   std::optional<Outline> outline;
   double estimate_error = 0;  // In ulps.
+
+  [[nodiscard]] Standing standing_of(uint32_t lane) const {
+    if (outline && outline->kind == Outline::Kind::unjudged) return Standing::unjudged;
+    return unanswered == 0 ? Standing::judged : standing[lane];
+  }
+  void leave_unanswered(uint32_t lane, Standing why) {
+    if (unanswered++ == 0) standing.fill(Standing::judged);
+    standing[lane] = why;
+  }
 };
 
 }  // namespace lastbit

@@ -4,11 +4,9 @@
 
 #include <vector>
 
-#include "oracles/reference/track.h"
+#include "oracles/reference/modes.h"
 
 namespace lastbit {
-
-using Doubts = std::vector<uint32_t>;
 
 template <class Word>
 struct LaneRounding {
@@ -17,7 +15,7 @@ struct LaneRounding {
   void (*follow_line)(const Track&, Word* want);
 
   // Answers and estimates for any track. Returns a bound on the offsets' magnitudes.
-  double (*follow_curve)(const Track&, ReferenceBlock<Word>&, Doubts&);
+  double (*follow_curve)(const Track&, ReferenceBlock<Word>&, Doubts* near_ties);
   // Bounds, once the answers are settled.
   void (*bound_curve)(const Format&, const Track&, ReferenceBlock<Word>&);
 
@@ -28,9 +26,18 @@ struct LaneRounding {
 
   // The general path: answers and bounds from any enclosures, which it uses up.
   void (*round_enclosures)(const Format&, EnclosureLanes&, uint32_t count, ReferenceBlock<Word>&, Doubts&);
+
+  // From nearest to the mode, with estimates: those under `doubt` are in doubt. Returns a bound on the
+  // offsets.
+  double (*redirect_estimates)(const ModeRules&, double doubt, ReferenceBlock<Word>&, Doubts&);
+  // The same with bounds. `poles` marks the infinities that are exact.
+  void (*apply_mode)(const ModeRules&, const uint8_t* poles, uint32_t count, ReferenceBlock<Word>&, Doubts&);
+  // Answers and bounds from the exact values of a cast.
+  void (*round_to_integers)(const Exact&, const EnclosureLanes&, uint32_t count, ReferenceBlock<Word>&,
+                            Doubts&);
 };
 
-// Without follow_curve and round_values for 64-bit outputs.
+// Without the functions that use estimates, for 64-bit outputs.
 template <class Word>
 LaneRounding<Word> lane_rounding();
 

@@ -19,7 +19,8 @@ struct Line {
   hn::Vec<Signed<Word>> step;
 
   Line(const Track& track, Bits less) : step(set_signed<Word>(track.stride * hn::Lanes(Signed<Word>()))) {
-    next = set_signed<Word>(track.base - track.stride * (block_size / 2) - less);
+    next = set_signed<Word>(track.base + static_cast<Bits>(track.shift) - track.stride * (block_size / 2) -
+                            less);
     // The lane's number times the stride, by doubling: not every target multiplies 64-bit lanes.
     auto multiple = hn::Iota(Signed<Word>(), 0);
     for (Bits stride = track.stride; stride != 0; stride >>= 1, multiple += multiple) {
@@ -114,7 +115,7 @@ auto curve_follower(int terms) {
   return terms <= 6 ? follow_curve_of<6, sloped> : follow_curve_of<Piece::max_terms, sloped>;
 }
 
-inline double follow_curve(const Track& track, ReferenceBlock<uint32_t>& block, Doubts& doubts) {
+inline double follow_curve(const Track& track, ReferenceBlock<uint32_t>& block, Doubts* near_ties) {
   const double error = std::max(-track.error_low, track.error_high);
   auto follow = track.stride != 0 ? curve_follower<true>(track.terms) : curve_follower<false>(track.terms);
   if (error == 0) follow = follow_curve_of<2, true, true>;
@@ -122,11 +123,11 @@ inline double follow_curve(const Track& track, ReferenceBlock<uint32_t>& block, 
   // Three roundings to 2^-32, and one to a float.
   block.estimate_error = error + 0x1p-25;
   const double limit = 0.5 - block.estimate_error;
-  if (error > 0 && !track.flat && largest >= limit) {
+  if (near_ties != nullptr && error > 0 && !track.flat && largest >= limit) {
     const Floats df;
     const auto near_tie = hn::Set(df, static_cast<float>((limit - 0x1p-25) / estimate_unit));
     for (size_t i = 0; i < block_size; i += hn::Lanes(df))
-      append_lanes(df, hn::Abs(hn::Load(df, &block.estimate[i])) >= near_tie, i, doubts);
+      append_lanes(df, hn::Abs(hn::Load(df, &block.estimate[i])) >= near_tie, i, *near_ties);
   }
   return std::min(largest + block.estimate_error, 0.5);
 }
@@ -137,15 +138,19 @@ void bound_curve(const Format& format, const Track& shared, ReferenceBlock<Word>
   const Doubles d;
   const auto magnitude = hn::Set(Longs(), static_cast<int64_t>(format.sign_bit() - 1));
   const auto base = hn::Set(d, static_cast<double>(format.magnitude(track.base)));
+
+  const double rounding = track.rounding;
   auto j = hn::Iota(d, -0.5 * block_size);
   for (size_t i = 0; i < block_size; i += hn::Lanes(d), j += hn::Set(d, static_cast<double>(hn::Lanes(d)))) {
     auto offset = horner(track.coefficients, track.terms, j);
-    if (!track.flat) {
+    if (!track.flat || track.shift != 0) {
       const auto line = hn::MulAdd(j, hn::Set(d, static_cast<double>(track.stride)), base);
       offset -= to_double<Word>(load_wide(&block.want[i]) & magnitude) - line;
     }
-    hn::Store(hn::Max(offset + hn::Set(d, track.error_low), hn::Set(d, -0.5)), d, &block.low[i]);
-    hn::Store(hn::Min(offset + hn::Set(d, track.error_high), hn::Set(d, 0.5)), d, &block.high[i]);
+    hn::Store(hn::Max(offset + hn::Set(d, track.error_low - rounding), hn::Set(d, track.offset_floor)), d,
+              &block.low[i]);
+    hn::Store(hn::Min(offset + hn::Set(d, track.error_high + rounding), hn::Set(d, track.offset_ceiling)), d,
+              &block.high[i]);
   }
 }
 

@@ -20,7 +20,7 @@ inline std::optional<Outline> round_values(const Format& format, const Enclosure
   const Signed<uint32_t> di;
   const auto word = [](uint64_t bits) HWY_ATTR { return set_signed<uint32_t>(bits); };
   const int fraction_bits = format.fraction_bits();
-  const auto rebias = word(static_cast<uint64_t>(1023 - format.emax()) << fraction_bits);
+  const auto rebias = word(static_cast<uint64_t>(1023 - format.bias) << fraction_bits);
   const auto sign_bit = word(format.sign_bit());
   const auto exponent_field = word(0x7ff00000);
   // Offsets at least this near a half are in doubt. It allows for rounding to floats.

@@ -64,22 +64,26 @@ Reach reach_of(const Track& track) {
           track.coefficients[0] + spread + 2 * track.error_high};
 }
 
-bool make_special(Outline::Kind kind, Bits sign, Bits magnitude, Track& track) {
-  track.outline = {.kind = kind, .sign = sign, .least = magnitude, .most = magnitude, .top = magnitude};
-  track.base = sign | magnitude;
+}  // namespace
+
+void make_constant(Outline::Kind kind, const Format& out, Bits answer, Track& track) {
+  const Bits size = out.magnitude(answer);
+  track.outline = {kind, answer - size, out.gap_exponent(answer), size, size, size};
+  track.base = answer;
+  track.stride = 0;
   track.terms = 0;
   track.error_low = track.error_high = 0;
   track.flat = true;
-  return true;
 }
-
-}  // namespace
 
 bool make_track(const Piece& piece, const Grid& grid, uint32_t first, const Format& out, Track& track) {
   track.stride = 0;
   using Kind = Outline::Kind;
   const uint32_t middle = first + half_block;
-  if (std::isnan(piece.constant)) return make_special(Kind::nan, 0, out.quiet_nan(), track);
+  if (std::isnan(piece.constant)) {
+    make_constant(Kind::nan, out, out.quiet_nan(), track);
+    return true;
+  }
 
   move_to(piece, middle, track);
   const double lead = piece.lead(grid[middle]);
@@ -92,8 +96,10 @@ bool make_track(const Piece& piece, const Grid& grid, uint32_t first, const Form
   const double least_lead = std::abs(lead) - lead_step * half_block;
   const double most_lead = std::abs(lead) + lead_step * (half_block - 1);
   Reach reach = reach_of(track);
-  if (exponent_of(std::max(least_lead + reach.low, 0.0)) > out.emax() + (piece.exact() ? 0 : 1)) {
-    return make_special(Kind::infinite, sign, out.infinity(), track);
+  if (exponent_of(std::max(least_lead + reach.low, 0.0)) >
+      std::min(out.emax(), 998) + (piece.exact() ? 0 : 1)) {
+    make_constant(Kind::infinite, out, sign | out.infinity(), track);
+    return true;
   }
   if (out.width > 32 && lead == 0) return false;  // 2^1074 ulps in 1 would overflow.
 
@@ -110,7 +116,7 @@ bool make_track(const Piece& piece, const Grid& grid, uint32_t first, const Form
   const int ulp_exponent = exponent - out.fraction_bits();
   const double per_ulp = power_of_two(-ulp_exponent);
   scale(track, per_ulp);
-  if (track.terms == 0 && !piece.exact()) {
+  if (track.terms == 0 && (track.error_low > 0 || track.error_high < 0)) {
     (track.error_low > 0 ? track.error_low : track.error_high) = std::copysign(least_offset, track.error_low);
   }
   const Bits start = out.power_of_two(exponent) - out.min_normal();

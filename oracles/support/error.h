@@ -24,4 +24,7 @@ Error unknown_name(std::string_view what, std::string_view name, const std::vect
 
 std::string lower_case(std::string_view text);
 
+// The parts between any of these letters, without the empty ones.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
 }  // namespace lastbit

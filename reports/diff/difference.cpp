@@ -21,13 +21,13 @@ void compare_stored_outputs(const Sides& sides, Difference& difference) {
     const std::array residues{sides.a->residues.at(ordinal), sides.b->residues.at(ordinal)};
     const std::array nans{sides.a->nan_bits.at(ordinal), sides.b->nan_bits.at(ordinal)};
     if (residues[0] == residues[1] && (!sides.nan_bits || nans[0] == nans[1])) continue;
-    const Bits input = (*sides.inputs)[ordinal];
+    const Input input = (*sides.inputs)[ordinal];
     const Bits want = sides.exact.answer(input).want;
     const auto got = [&](size_t side) {
       return nans[side] != 0 ? nans[side] : (want + residues[side]) & out.all_bits();
     };
     difference.examples.push_back({input, want, {got(0), got(1)}});
-    difference.slices.push_back({input, input});
+    difference.slices.push_back({input.x(), input.x()});
   }
   difference.count = difference.examples.size();
   difference.all_listed = true;
@@ -35,7 +35,7 @@ void compare_stored_outputs(const Sides& sides, Difference& difference) {
 
 void add_located(const Sides& sides, const Located& located, Difference& difference) {
   const Format& out = *sides.exact.formats().out;
-  const Bits input = (*sides.inputs)[located.ordinal];
+  const Input input = (*sides.inputs)[located.ordinal];
   const Bits want = sides.exact.answer(input).want;
   const auto got = [&](int32_t residue) -> std::optional<Bits> {
     if (out.width > 32 && residue >= Checksums::least_folded) return std::nullopt;
@@ -56,30 +56,34 @@ Suspects find_suspects(const Sides& sides) {
         known ? BitRange{std::min(known->first, inputs.first), std::max(known->last, inputs.last)} : inputs;
   };
   if (sides.nan_bits) std::ranges::for_each(Focus().cells(in), add);
-  for (const Op::Value& second : sides.exact.op().also_right)
-    add({round_to(in, second.input), round_to(in, second.input)});
+
   for (const Detail* detail : {sides.a.get(), sides.b.get()}) {
     const std::vector<BitRange> cells = detail->focus.cells(in);
     for (const Detail::CellPeak& peak : detail->peaks) {
       const BitRange cell = cells.at(peak.cell);
-      if (peak.steps > 0) add({cell.first, in.is_finite(cell.first) ? cell.last : cell.first});
+      if (peak.steps > 0)
+        add({cell.first, in.is_finite(cell.first) || sides.exact.op().arity > 1 ? cell.last : cell.first});
     }
     for (const Detail::CellFinding& finding : detail->findings) add(finding.inputs);
   }
   return suspects;
 }
 
-void add_slice(const Format& in, BitRange slice, const Suspects& suspects, Difference& difference) {
+void add_slice(const Format& in, BitRange slice, const Suspects* suspects, Difference& difference) {
   for (uint32_t binade = in.binade(slice.first); binade <= in.binade(slice.last); ++binade) {
-    if (suspects[binade] && suspects[binade]->overlaps(slice))
-      difference.slices.push_back(slice.within(*suspects[binade]));
+    const std::optional<BitRange> suspect =
+        suspects != nullptr
+            ? (*suspects)[binade]
+            : BitRange{in.binade_start(binade), in.binade_start(binade) + in.min_normal() - 1};
+    if (suspect && suspect->overlaps(slice)) difference.slices.push_back(slice.within(*suspect));
   }
 }
 
 void compare_checksums(const Sides& sides, Difference& difference) {
   const uint64_t size = sides.inputs->size();
   const uint64_t slice_size = blocks_per_slice(size) * block_size;
-  // The misrounded counts bound the number of differences, and give it where one side is all right.
+  // The counts of residues that are not zero bound the number of differences, and give it where one side is
+  // all right.
   uint64_t least = 0;
   uint64_t most = 0;
   uint64_t nan_slices = 0;
@@ -92,19 +96,19 @@ void compare_checksums(const Sides& sides, Difference& difference) {
     const bool only_nans = sides.nan_bits && a.hash == b.hash && a.nan_hash != b.nan_hash;
     differs.push_back(a.hash != b.hash);
     if (!differs.back() && !only_nans) continue;
-    add_slice(*sides.exact.formats().in, {(*sides.inputs)[first], (*sides.inputs)[first + length - 1]},
-              suspects, difference);
+    add_slice(*sides.exact.formats().in,
+              {(*sides.inputs)[first].x(), (*sides.inputs)[first + length - 1].x()},
+              a.excused + b.excused > 0 ? nullptr : &suspects, difference);
     if (sides.nan_bits && a.first_nan_ordinal == b.first_nan_ordinal && a.first_nan != b.first_nan &&
         a.first_nan != 0 && b.first_nan != 0) {
-      const Bits input = (*sides.inputs)[a.first_nan_ordinal];
+      const Input input = (*sides.inputs)[a.first_nan_ordinal];
       difference.examples.push_back({input, sides.exact.answer(input).want, {a.first_nan, b.first_nan}});
     }
     nan_slices += sides.nan_bits && a.nan_hash != b.nan_hash ? 1 : 0;
     if (only_nans) continue;
-    least +=
-        std::max<uint64_t>(1, std::max(a.misrounded, b.misrounded) - std::min(a.misrounded, b.misrounded));
-    // An op's second answer differs without being misrounded.
-    most += std::min(length, a.misrounded + b.misrounded + sides.exact.op().also_right.size());
+    const auto [fewer, more] = std::minmax({a.misrounded + a.excused, b.misrounded + b.excused});
+    least += std::max<uint64_t>(1, more - fewer);
+    most += std::min(length, fewer + more);
   }
 
   const Location location = locate(sides.a->checksums, sides.b->checksums, size);
@@ -121,35 +125,34 @@ void compare_checksums(const Sides& sides, Difference& difference) {
   difference.count = std::max(difference.count, nan_slices);
 }
 
-// Where the bodies agree, the first position finding of either side shows a tail that the other lacks.
-void add_probe_example(Difference& difference) {
+// Where the sweeps agree, either side's first such finding shows a result that the other lacks.
+void add_probe_example(Finding kind, Difference& difference) {
   std::array<const FindingReport*, 2> found{};
   for (size_t side = 0; side < 2; ++side) {
     for (const FindingReport& finding : difference.sides[side]->findings) {
-      if (finding.kind == Finding::position) found[side] = &finding;
+      if (finding.kind == kind) found[side] = &finding;
     }
   }
-  const auto input = [&](size_t side) {
-    return found[side] != nullptr ? found[side]->example.input : UINT64_MAX;
-  };
-  const size_t first = input(0) <= input(1) ? 0 : 1;
-  if (found[first] == nullptr || difference.sides[1 - first]->probed == 0) return;
-  if (difference.sides[0]->length_multiple != difference.sides[1]->length_multiple) return;
+  const size_t first =
+      found[1] == nullptr || (found[0] != nullptr && found[0]->example.input <= found[1]->example.input) ? 0
+                                                                                                         : 1;
+  if (found[first] == nullptr || difference.sides[0]->contract != difference.sides[1]->contract) return;
   const Example& example = found[first]->example;
   DifferingInput differing{
-      example.input, example.want, {found[first]->body, found[first]->body}, example.length};
+      example.input, example.want, {found[first]->other, found[first]->other}, example.layout};
   differing.got[first] = example.got;
-  if (input(0) == input(1)) {
-    if (found[1]->example.length != example.length ||
-        difference.sides[0]->formats.out->same(found[1]->example.got, example.got))
+  if (const FindingReport* second = found[1 - first];
+      second != nullptr && second->example.input == example.input) {
+    if (second->example.layout != example.layout || second->example.index != example.index ||
+        difference.sides[0]->formats.out->same(second->example.got, example.got))
       return;
-    differing.got[1] = found[1]->example.got;
+    differing.got[1 - first] = second->example.got;
   }
   difference.examples.push_back(differing);
 }
 
 void weigh_examples(const Format& out, Difference& difference) {
-  for (const auto& [input, want, got, length] : difference.examples) {
+  for (const auto& [input, want, got, layout] : difference.examples) {
     if (!got[0] || !got[1]) continue;
     if (!out.is_nan(*got[0]) && !out.is_nan(*got[1]))
       difference.farthest = std::max(difference.farthest, out.steps_between(*got[0], *got[1]));
@@ -170,13 +173,17 @@ bool same_outputs(const Result& a, const Result& b, bool nan_bits) {
 }
 
 Difference find_difference(Evidence a, Evidence b, bool nan_bits) {
-  Difference difference{.sides = {a, b}, .in_short_arrays = a->probe_digest != b->probe_digest};
+  Difference difference{.sides = {a, b}, .in_probes = a->probe_digest != b->probe_digest};
   if (a->digest != b->digest || (nan_bits && a->digest_with_nan_bits != b->digest_with_nan_bits)) {
     const Sides sides{a.detail(), b.detail(), a.inputs(), a.exact(), nan_bits};
-    a->formats.in->width <= 16 ? compare_stored_outputs(sides, difference)
-                               : compare_checksums(sides, difference);
+    for (size_t i = 0; i < std::min(sides.a->slices.size(), sides.b->slices.size()); ++i) {
+      const auto [left, right] = std::tie(sides.a->slices[i], sides.b->slices[i]);
+      difference.excused |= left.hash != right.hash && left.excused + right.excused > 0;
+    }
+    a.exact().input_bits() <= 16 ? compare_stored_outputs(sides, difference)
+                                 : compare_checksums(sides, difference);
   } else {
-    add_probe_example(difference);
+    for (const Finding kind : {Finding::position, Finding::cross_lane}) add_probe_example(kind, difference);
   }
   weigh_examples(*a->formats.out, difference);
   return difference;

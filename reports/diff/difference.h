@@ -6,11 +6,11 @@
 namespace lastbit {
 
 struct DifferingInput {
-  Bits input;
+  Input input;
   Bits want;
   // Empty for an f64 result that is more than 2^30 steps off, of which the checksums keep only a hash.
   std::array<std::optional<Bits>, 2> got;
-  uint32_t length = block_size;
+  Layout layout{};
 };
 
 struct Difference {
@@ -20,7 +20,8 @@ struct Difference {
   uint64_t count = 0;
   bool exact = true;
   std::vector<BitRange> slices{};  // They hold all those inputs.
-  bool in_short_arrays = false;    // Whether the probes' results differ, beyond that.
+  bool excused = false;    // Whether some may have no answer, or two: no error then bounds their distance.
+  bool in_probes = false;  // Whether the probes' results differ, beyond that.
 
   std::vector<DifferingInput> examples{};
   bool all_listed = false;

@@ -30,7 +30,7 @@ std::string literally(std::string_view name) {
 Json allowance_for(Finding kind, const Format& in, CountedRange inputs) {
   Json allowance{{"kind", info(kind).name}};
   if (!in.is_nan(inputs.last)) {
-    if (in.is_negative(inputs.first)) std::swap(inputs.first, inputs.last);
+    if (in.rank(inputs.first) > in.rank(inputs.last)) std::swap(inputs.first, inputs.last);
     allowance["range"] = fmt::format("{}:{}", to_decimal(in, inputs.first), to_decimal(in, inputs.last));
   }
   allowance["max_count"] = inputs.count;
@@ -44,6 +44,7 @@ void allow_findings(Json& rule, const Usage& usage, const Format& in) {
       allowance["max_count"] = usage.allowed[i];
   }
   for (const auto& [kind, cells] : usage.unexcused) {
+    if (kind == Finding::undecided) continue;
     std::vector<CountedRange> numbers;
     for (const CountedRange& cell : cells) {
       if (in.is_nan(cell.last)) rule["allow"].push_back(allowance_for(kind, in, cell));

@@ -24,8 +24,9 @@ struct Side {
       most = std::max(most, peak.steps);
     }
     for (const Detail::CellFinding& finding : detail->findings) {
-      const bool bounded = finding.kind == Finding::position || finding.kind == Finding::zero_sign;
-      if (!bounded && !excused.contains({finding.kind, finding.cell}))
+      const bool unbounded =
+          finding.kind == Finding::nan || finding.kind == Finding::infinity || finding.kind == Finding::flush;
+      if (unbounded && !excused.contains({finding.kind, finding.cell}))
         own[in.binade(finding.inputs.first)] = any_distance;
     }
     for (size_t i = 0; i < steps.size(); ++i)
@@ -48,18 +49,19 @@ uint64_t bound_on_distance(const Difference& difference, const Budgets& budgets)
       bound = std::max(bound, steps[binade]);
   };
   if (difference.all_listed) {
-    for (const auto& [input, want, got, length] : difference.examples) {
+    for (const auto& [input, want, got, layout] : difference.examples) {
       const bool numbers = got[0] && got[1] && !out->is_nan(*got[0]) && !out->is_nan(*got[1]);
       const uint64_t apart = numbers ? out->steps_between(*got[0], *got[1]) : any_distance;
       // The binade's bound is the smaller only if this input is excused.
-      bound = std::max(bound, std::min(apart, steps[in->binade(input)]));
+      bound = std::max(bound, difference.excused ? apart : std::min(apart, steps[in->binade(input.x())]));
     }
   } else {
+    if (difference.excused) return any_distance;
     std::ranges::for_each(difference.slices, cover);
   }
   for (const Side& side : sides) {
     for (const Detail::CellFinding& finding : side.detail->findings) {
-      if (difference.in_short_arrays && finding.kind == Finding::position) cover(finding.inputs);
+      if (difference.in_probes && differs_from_sweep(finding.kind)) cover(finding.inputs);
     }
   }
   return bound;

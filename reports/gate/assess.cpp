@@ -58,12 +58,11 @@ class Assessor {
 
   // NaN inputs need no rule: no range can name them, and they have findings but no errors.
   void check_coverage(const Region& region) {
-    for (const BitRange& numbers :
-         ValueRange{in_.sign_bit() | in_.infinity(), in_.infinity()}.bit_ranges(in_)) {
+    for (const BitRange& numbers : ValueRange::all_numbers(in_).bit_ranges(in_)) {
       for (const BitRange& measured : measured_) {
         if (!region.inputs.overlaps(numbers) || !region.inputs.within(numbers).overlaps(measured)) continue;
         const BitRange part = region.inputs.within(numbers).within(measured);
-        if (region.rule == nullptr && regions_.size() > 1 &&
+        if (region.rule == nullptr && regions_.size() > 1 && part.last < UINT64_MAX &&
             evidence_.inputs()->ordinal_of(part.first) == evidence_.inputs()->ordinal_of(part.last + 1))
           continue;
         const bool first_time = !assessment_.usage.contains(region.rule);
@@ -126,7 +125,8 @@ class Assessor {
         continue;
       }
       fail(fmt::format("{} that no allowance covers: it {}", what, info(kind).meaning),
-           unexcused.first != nullptr ? std::optional(evidence_.example(*unexcused.first)) : std::nullopt);
+           unexcused.first != nullptr ? std::optional(evidence_.example(unexcused.first->first))
+                                      : std::nullopt);
     }
     for (const auto& [key, first] : allowed_firsts_) {
       const auto& [rule, index] = key;
@@ -135,7 +135,7 @@ class Assessor {
       if (!most || count <= *most) continue;
       fail(fmt::format("{} at {}, over max_count {} ({})", info(first->kind).name, counted(count, "input"),
                        *most, rule->name),
-           evidence_.example(*first));
+           evidence_.example(first->first));
     }
   }
 
@@ -146,7 +146,7 @@ class Assessor {
       if (peak.stratum == Stratum::flushed && assessment_.excused.contains({Finding::flush, peak.cell}))
         continue;
       BitRange cell = cells.at(peak.cell);
-      if (!in_.is_finite(cell.first)) cell.last = cell.first;
+      if (!in_.is_finite(cell.first) && evidence_->arity() == 1) cell.last = cell.first;
       for (const BitRange& measured : measured_) {
         if (measured.overlaps(cell)) cell = cell.within(measured);
       }
@@ -184,7 +184,7 @@ class Assessor {
   [[nodiscard]] Example example_of(const Decision& decision, BitRange inputs) const {
     if (decision.example) return *decision.example;
     for (const std::optional<Worst>& worst : {evidence_->worst, evidence_->worst_normal}) {
-      if (worst && worst->error == decision.error && inputs.holds(worst->example.input) &&
+      if (worst && worst->error == decision.error && inputs.holds(worst->example.input.x()) &&
           worst->example.got - worst->example.want == decision.witness->residue)
         return worst->example;
     }

@@ -6,7 +6,8 @@ namespace lastbit {
 namespace {
 
 std::vector<BitRange> bit_ranges(const std::string& range, const Format& format) {
-  return range.empty() ? InputSpec().bit_ranges(format) : ValueRange::parse(format, range).bit_ranges(format);
+  return range.empty() ? BitRanges{{0, format.all_bits()}}
+                       : ValueRange::parse(format, range).bit_ranges(format);
 }
 
 void add_ends(const std::vector<BitRange>& ranges, const Format& format, std::set<Bits>& starts) {

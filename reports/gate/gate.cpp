@@ -37,6 +37,27 @@ std::optional<Failure> incompleteness(const Result& result) {
           : fmt::format("{}, after a {} at {}", message, info(death->kind).name, describe(result, *death))};
 }
 
+bool asks_for(const Request& request, const Result& result) {
+  return request.filter.selects(result.name, result.target) &&
+         std::ranges::any_of(request.selections, [&](const Selection& selection) {
+           const Mode mode = selection.mode.simplest_for(*result.formats.out);
+           // A kernel may saturate by its own contract.
+           return mode.rounding == result.mode.rounding && mode.ftz == result.mode.ftz &&
+                  (!mode.saturate || result.mode.saturate) &&
+                  selection.selects(result.name, result.target, result.op, result.formats.name());
+         });
+}
+
+// Whether the run would have measured a case of this name, had a module had one.
+bool asks_for(const Request& request, const std::string& name, const std::string& target) {
+  return request.filter.selects(name, target) &&
+         std::ranges::any_of(request.selections, [&](const Selection& selection) {
+           return selection.symbol.empty() && selection.op.empty() && selection.format.empty() &&
+                  without_mode(name) + selection.mode.suffix() == name &&
+                  selection.filter.selects(name, target);
+         });
+}
+
 class Gate {
  public:
   Gate(std::span<const Report> reports, const GateOptions& options) : reports_(reports), options_(options) {}
@@ -127,7 +148,7 @@ class Gate {
     size_t filtered = 0;
     for (const auto& [key, old] : baseline) {
       if (present.contains(key)) continue;
-      if (!report.run.selection.selects(old->name, old->target, old->op, old->formats.name())) {
+      if (!asks_for(report.run.request, *old.result)) {
         ++filtered;
       } else if (options_.budgets) {
         verdict_.notes.push_back(
@@ -165,15 +186,12 @@ class Gate {
       bool expected = false;
       bool present = false;
       for (const Report& report : reports_) {
-        const Selection& selection = report.run.selection;
-        const bool whole = rule.is_for(report.host) && selection.symbol.empty() && selection.op.empty() &&
-                           selection.format.empty();
         for (const Result& result : report.results) {
           present |= result.name == name;
-          expected |= whole && result.name.starts_with(kernel) &&
+          expected |= rule.is_for(report.host) && result.name.starts_with(kernel) &&
                       result.input_set.spec.generator != InputSpec::list &&
                       result.status != Status::skipped && any_matches(rule.target, result.target) &&
-                      selection.filter.selects(name, result.target);
+                      asks_for(report.run.request, name, result.target);
         }
       }
       if (expected && !present)

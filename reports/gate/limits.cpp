@@ -29,7 +29,10 @@ bool surely_tolerated(const Region& region, const Detail::CellPeak& peak, BitRan
   const double a = in->to_double(inputs.first);
   const double b = in->to_double(in->is_nan(inputs.last) ? inputs.first : inputs.last);
   const Interval x = Interval::closed(std::min(a, b), std::max(a, b));
-  const Interval value = enclose(exact.op().expr, {&x, 1}, 64);
+  Interval value = x;
+  value.known = exact.op().arity == 1 && !in->is_integer() && out->has_infinity() && !exact.mode().saturate &&
+                exact.rounding() == Rounding::nearest;
+  if (value.known) value = enclose(exact.expr(), {&x, 1}, 64);
   Bits least = peak.stratum == Stratum::normal ? out->min_normal() + 1 : 0;
   Bits most = out->infinity();
   if (value.known && !value.is_nan() && a != 0) {
@@ -43,29 +46,32 @@ bool surely_tolerated(const Region& region, const Detail::CellPeak& peak, BitRan
 }
 
 // A run that was given this tolerance has tried every input.
-std::optional<Decision> decide_by_record(const Region& region, const Detail& detail) {
+std::optional<Decision> decide_by_record(const Region& region, Evidence evidence) {
+  const std::shared_ptr<const Detail> stored = evidence.detail();
+  const Detail& detail = *stored;
   const auto recorded = std::ranges::find(detail.focus.tolerances, region.tolerance());
   if (recorded == detail.focus.tolerances.end()) return std::nullopt;
   const auto beyond =
       detail.beyond_tolerance.find(static_cast<size_t>(recorded - detail.focus.tolerances.begin()));
   if (beyond == detail.beyond_tolerance.end()) return Decision();
-  return Decision{.outcome = Decision::broken, .example = beyond->second};
+  return Decision{.outcome = Decision::broken, .example = evidence.example(beyond->second)};
 }
 
 // Small formats have every output stored. That is all there is to a cell without findings.
 std::optional<Decision> decide_by_outputs(Limit limit, const Region& region, const Detail::CellPeak& peak,
                                           BitRange part, Evidence evidence) {
   const std::shared_ptr<const Detail> detail = evidence.detail();
-  const auto in_cell = [&](const Detail::CellFinding& finding) { return finding.cell == peak.cell; };
-  if (detail->residues.empty() || limit == Limit::max_ulp_normal ||
+  const auto in_cell = [&](const Detail::CellFinding& finding) {
+    return finding.cell == peak.cell && finding.kind != Finding::non_monotonic;
+  };
+  if (detail->residues.empty() || evidence->mode.ftz || limit == Limit::max_ulp_normal ||
       std::ranges::any_of(detail->findings, in_cell))
     return std::nullopt;
   const std::shared_ptr<const InputSet> inputs = evidence.inputs();
   const Exact exact = evidence.exact();
   for (uint64_t ordinal = inputs->ordinal_of(part.first);
-       ordinal < inputs->size() && (*inputs)[ordinal] <= part.last; ++ordinal) {
-    const Example seen = evidence.example(Witness{ordinal, detail->residues.at(ordinal), block_size,
-                                                  static_cast<uint32_t>(ordinal % block_size)});
+       ordinal < inputs->size() && (*inputs)[ordinal].x() <= part.last; ++ordinal) {
+    const Example seen = evidence.example(Witness::in_sweep(ordinal, detail->residues.at(ordinal)));
     const std::optional<Ulps> error = exact.error(seen.input, seen.got);
     if (error && breaks(limit, region, exact, seen, *error))
       return Decision{.outcome = Decision::broken, .example = seen, .error = error};
@@ -85,12 +91,12 @@ Decision decide(Limit limit, const Region& region, const Detail::CellPeak& peak,
   const Exact exact = evidence.exact();
   const BitRange part = cell.within(region.inputs);
   if (tolerant) {
-    const std::optional<Decision> recorded = decide_by_record(region, *evidence.detail());
+    const std::optional<Decision> recorded = decide_by_record(region, evidence);
     if (recorded && peak.stratum != Stratum::flushed) return *recorded;
     if (surely_tolerated(region, peak, part, exact)) return {};
   }
   const Example worst = evidence.example(peak.witness);
-  if (region.inputs.holds(worst.input) && breaks(limit, region, exact, worst, peak.error)) {
+  if (region.inputs.holds(worst.input.x()) && breaks(limit, region, exact, worst, peak.error)) {
     return {.outcome = Decision::broken, .example = worst, .error = peak.error};
   }
   return decide_by_outputs(limit, region, peak, part, evidence)

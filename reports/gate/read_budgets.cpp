@@ -7,21 +7,6 @@ namespace {
 
 constexpr size_t most_rules = 100'000;
 
-std::vector<std::string> read_words(const Json& object, const char* key) {
-  if (!object.contains(key)) return {};
-  const Json list = object[key].is_array() ? object[key] : Json::array({object[key]});
-  if (list.empty() || !std::ranges::all_of(list, [](const Json& word) { return word.is_string(); })) {
-    throw Error("'{}' must be a string, or a list of one or more", key);
-  }
-  auto words = list.get<std::vector<std::string>>();
-  for (const std::string& word : words) {
-    // It would match nothing, and a stricter rule would be lost with only a note.
-    if (word.empty() || word.starts_with(' ') || word.ends_with(' '))
-      throw Error("'{}' has {}, which is empty or has a stray space", key, to_text(word));
-  }
-  return words;
-}
-
 std::optional<double> read_limit(const Json& object, const char* key) {
   if (!object.contains(key)) return std::nullopt;
   if (!object[key].is_number() || object[key].get<double>() < 0)
@@ -30,18 +15,7 @@ std::optional<double> read_limit(const Json& object, const char* key) {
 }
 
 std::optional<uint64_t> read_whole_limit(const Json& object, const char* key) {
-  const std::optional<double> limit = read_limit(object, key);
-  if (!limit) return std::nullopt;
-  // 2.2e6 is a fine way to write a count.
-  if (object[key].is_number_float() && *limit == std::floor(*limit) && *limit < 0x1p63)
-    return static_cast<uint64_t>(*limit);
-  return read_count(object, key);
-}
-
-bool read_flag(const Json& object, const char* key) {
-  if (object.contains(key) && !object[key].is_boolean())
-    throw Error("'{}' must be true or false, without quotes", key);
-  return object.value(key, false);
+  return read_limit(object, key) ? std::optional(read_count(object, key)) : std::nullopt;
 }
 
 std::string read_range(const Json& object) {
@@ -72,6 +46,8 @@ Allowance read_allowance(const Json& json) {
   Allowance allowance{read_kind(kinds[0]), read_range(json), read_whole_limit(json, "max_count")};
   if (FindingReport{allowance.kind}.fatal())
     throw Error("a {} cannot be allowed: it leaves the result incomplete", kinds[0]);
+  if (allowance.kind == Finding::undecided)
+    throw Error("an undecided input cannot be allowed; leave it out with a range");
   if (allowance.range.empty() && !allowance.max_count)
     throw Error(
         "an allowance needs a 'range' or a 'max_count', so that allowing one does not allow a million");

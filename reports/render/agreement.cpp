@@ -10,8 +10,8 @@ std::string outcome_of(const Result& result) {
   std::string outcome = fmt::format("{} {} {} {}", result.reason, result.digest + result.probe_digest,
                                     describe(result.worst), describe(result.worst_normal));
   for (const FindingReport& finding : result.findings) {
-    outcome += fmt::format(" {} {} {} {}", info(finding.kind).name, finding.count, finding.example.input,
-                           finding.example.got);
+    outcome += fmt::format(" {} {} {} {}", info(finding.kind).name, finding.count,
+                           fmt::join(finding.example.input.arguments, ","), finding.example.got);
   }
   return outcome;
 }

@@ -4,6 +4,7 @@
 #include "reports/render/document.h"
 #include "reports/render/words.h"
 #include "reports/report/ranges.h"
+#include "reports/report/report_file.h"
 
 namespace lastbit {
 namespace {
@@ -30,7 +31,7 @@ std::vector<CountedRange> ranges_of(const Difference& difference) {
   std::vector<CountedRange> parts;
   if (difference.all_listed) {
     for (const DifferingInput& example : difference.examples)
-      parts.push_back({example.input, example.input, 1});
+      parts.push_back({example.input.x(), example.input.x(), 1});
   } else {
     for (const BitRange& slice : difference.slices) parts.push_back({slice.first, slice.last, 0});
   }
@@ -55,11 +56,11 @@ std::string origin_of(const Difference& difference) {
 }
 
 std::string describe_count(const Difference& difference) {
-  if (difference.count == 0) return "only in short arrays";
+  if (difference.count == 0) return "only in the probes";
   return fmt::format("{}{} of {} ({}){}", difference.exact ? "" : "about ", with_commas(difference.count),
                      counted(difference.sides[0]->inputs, "input"),
                      difference.exact ? "exact" : "an estimate",
-                     difference.in_short_arrays ? ", and in short arrays" : "");
+                     difference.in_probes ? ", and in the probes" : "");
 }
 
 void add_details(const Difference& difference, Reports reports, size_t most_examples,
@@ -86,10 +87,10 @@ void add_details(const Difference& difference, Reports reports, size_t most_exam
     return bits ? with_bits(*format, *bits) : "far off";
   };
   for (const DifferingInput* example : some_examples(difference, most_examples)) {
-    details.push_back(
-        fmt::format("  input {}{}: {} against {}, want {}", with_bits(*in, example->input),
-                    example->length == block_size ? "" : fmt::format(" at length {}", example->length),
-                    value(example->got[0]), value(example->got[1]), to_decimal(*out, example->want)));
+    details.push_back(fmt::format("  input {}{}: {} against {}, want {}",
+                                  with_bits(*in, example->input, difference.sides[0]->arity()),
+                                  describe(example->layout), value(example->got[0]), value(example->got[1]),
+                                  to_decimal(*out, example->want)));
   }
 }
 
@@ -121,7 +122,9 @@ Check check_of(const Judged& judged, Reports reports, size_t most_examples) {
     check.cells.insert(
         check.cells.end(),
         {largest.count, largest.exact, largest.farthest,
-         largest.examples.empty() ? "" : to_hex(*largest.sides[0]->formats.in, largest.examples[0].input)});
+         largest.examples.empty()
+             ? ""
+             : to_hex(*largest.sides[0]->formats.in, largest.examples[0].input, largest.sides[0]->arity())});
   }
   return check;
 }
@@ -137,10 +140,10 @@ Json json_of(const Difference& difference, Reports reports, size_t most_examples
     Json got = Json::array();
     for (const std::optional<Bits>& bits : example->got)
       got.push_back(bits ? Json(to_hex(*out, *bits)) : Json());
-    examples.push_back({{"input", {to_hex(*in, example->input)}},
+    examples.push_back({{"input", write_input(example->input, *difference.sides[0].result)},
                         {"got", got},
                         {"want", to_hex(*out, example->want)},
-                        {"length", example->length},
+                        {"length", example->layout.length},
                         {"sides", sides}});
   }
   return {{"sides", sides},
@@ -148,7 +151,7 @@ Json json_of(const Difference& difference, Reports reports, size_t most_examples
           {"same_cpu", difference.sides[0].report->host == difference.sides[1].report->host},
           {"count", difference.count},
           {"count_is_exact", difference.exact},
-          {"in_short_arrays", difference.in_short_arrays},
+          {"in_probes", difference.in_probes},
           {"ranges", ranges},
           {"located", difference.examples.size()},
           {"steps_apart", difference.farthest},

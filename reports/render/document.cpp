@@ -40,7 +40,7 @@ Document results_document(std::span<const Report> reports, const CaseFilter& fil
           check.cells.end(),
           {result->inputs, result->exhaustive, figure(result->worst), figure(result->worst_normal),
            result->max_steps, result->misrounded, finding_names(*result.result),
-           result->worst ? to_hex(*result->formats.in, result->worst->example.input) : ""});
+           result->worst ? to_hex(*result->formats.in, result->worst->example.input, result->arity()) : ""});
       check.summary = describe_accuracy(*result.result);
       for (const FindingReport& finding : result->findings) {
         check.details.push_back(fmt::format("{} at {}: {}", info(finding.kind).name,
@@ -48,6 +48,7 @@ Document results_document(std::span<const Report> reports, const CaseFilter& fil
                                             describe(*result.result, finding)));
         if (info(finding.kind).fails) check.outcome = Check::Outcome::note;
       }
+      for (const Explanation& cause : result->causes) check.details.push_back(describe(cause));
       // Without a budget, only a death is a failure.
       if (result->status == Status::incomplete) check.outcome = Check::Outcome::fails;
     }

@@ -43,11 +43,14 @@ Check check_of(const Ruling& ruling, const Verdict& verdict, std::span<const Rep
     messages.push_back(failure.message);
     check.details.push_back(failure.message);
     if (failure.example)
-      check.details.push_back("  " + describe_in_full((*ruling.evidence)->formats, *failure.example));
+      check.details.push_back("  " + describe_in_full(*ruling.evidence->result, *failure.example));
     if (const std::string command = command_for(ruling, failure, verdict); !command.empty())
       check.details.push_back("  " + command);
   }
   const Result* result = ruling.evidence ? ruling.evidence->result : nullptr;
+  if (result != nullptr && !ruling.failures.empty()) {
+    for (const Explanation& cause : result->causes) check.details.push_back("it " + describe(cause));
+  }
   check.cells = {ruling.evidence ? ruling.evidence->report->path : "",
                  ruling.name,
                  ruling.target,
@@ -96,7 +99,7 @@ Json gate_json(const Verdict& verdict) {
     for (const Failure& failure : ruling.failures) {
       Json& entry = result["failures"].emplace_back(
           Json{{"message", failure.message}, {"undecided", failure.undecided}});
-      if (failure.example) entry["example"] = write_example(*failure.example, (*ruling.evidence)->formats);
+      if (failure.example) entry["example"] = write_example(*failure.example, *ruling.evidence->result);
       if (const std::string command = command_for(ruling, failure, verdict); !command.empty())
         entry["command"] = command;
     }

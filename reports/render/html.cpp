@@ -44,7 +44,7 @@ Json json_of(Evidence evidence, const Budgets* budgets) {
   for (const auto& [label, worst] : {std::pair("max ulp", result.worst), {"normal", result.worst_normal}}) {
     if (worst && (facts.size() == 2 || worst->example != result.worst->example))
       facts.push_back(
-          {label, fmt::format("{}: {}", describe(worst), describe_in_full(result.formats, worst->example))});
+          {label, fmt::format("{}: {}", describe(worst), describe_in_full(result, worst->example))});
   }
   Json findings = Json::array();
   for (const FindingReport& finding : result.findings) {
@@ -52,6 +52,7 @@ Json json_of(Evidence evidence, const Budgets* budgets) {
     facts.push_back({info(finding.kind).name,
                      fmt::format("{}; {}", counted(finding.count, "input"), describe(result, finding))});
   }
+  for (const Explanation& cause : result.causes) facts.push_back({"cause", describe(cause)});
   facts.push_back({"replay", evidence.replay_command(std::nullopt)});
   json.update({{"ulp", describe(result.worst)},
                {"normal", describe(result.worst_normal)},
@@ -60,7 +61,11 @@ Json json_of(Evidence evidence, const Budgets* budgets) {
                {"facts", facts},
                {"histogram", result.histogram},
                {"bits", result.digest + result.probe_digest},
-               {"plot", result.detail}});
+               {"plot", result.detail},
+               {"bias", result.formats.in->bias}});
+  // An integer's parts are already in order, from its lowest value on.
+  if (result.formats.in->is_integer())
+    json["lowest"] = result.formats.in->binade(result.formats.in->lowest());
   if (budgets != nullptr) json["budget"] = budget_lines(evidence, *budgets);
   return json;
 }

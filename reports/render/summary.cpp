@@ -12,7 +12,7 @@ using Rows = std::vector<std::vector<std::string>>;
 using Groups = std::vector<const Agreement*>;
 
 constexpr size_t rows_for_findings = 24;
-constexpr size_t rows_for_errors = 4;
+constexpr size_t rows_for_errors = 3;
 
 const FindingReport* finding_in(const Agreement& group, Finding kind) {
   const auto found = std::ranges::find(group.result->findings, kind, &FindingReport::kind);
@@ -55,7 +55,7 @@ auto gravity(const Agreement& group, Finding kind) {
   const FindingReport& finding = *finding_in(group, kind);
   const Format& out = *group.result->formats.out;
   const Bits got = out.magnitude(finding.example.got);
-  const Bits other = out.magnitude(kind == Finding::position ? finding.body : finding.example.want);
+  const Bits other = out.magnitude(info(kind).compares ? finding.other : finding.example.want);
   const double apart =
       static_cast<double>(std::max(other, got) - std::min(other, got)) / static_cast<double>(out.infinity());
   return std::tuple(is_plain_variant(group), out.width == 32, apart);
@@ -88,7 +88,8 @@ std::string render_findings(const std::vector<Agreement>& groups) {
 
   std::string text;
   for (const auto& [kind, affected] : kinds) {
-    const Groups shown = first_of_each_op(affected, rows_for_findings / kinds.size() - 1);
+    const Groups shown = first_of_each_op(
+        affected, kind.fails ? std::max<size_t>(rows_for_findings / kinds.size(), 3) - 1 : 1);
     text += fmt::format("{}{} in {}: {}\n", kind.name, kind.fails ? "" : " (a note)",
                         counted(count_cases(affected), "case"), kind.meaning);
     Rows rows;
@@ -96,6 +97,22 @@ std::string render_findings(const std::vector<Agreement>& groups) {
       rows.push_back({group->result->name, targets_sharing(*group, affected, kind.kind),
                       describe(*group->result, *finding_in(*group, kind.kind))});
     text += columns(rows, "  ");
+  }
+  return text;
+}
+
+std::string render_causes(const std::vector<Agreement>& groups) {
+  std::string text;
+  for (const CauseInfo& cause : cause_table) {
+    const Groups explained = where(groups, [&](const Agreement& group) {
+      return !group.result->causes.empty() && info(group.result->causes[0].kind).name == cause.name;
+    });
+    if (explained.empty()) continue;
+    const Result& first = *explained[0]->result;
+    text += printable(fmt::format("{} (a cause) in {}: {} {}", cause.name,
+                                  counted(count_cases(explained), "case"), first.name,
+                                  fmt::format(fmt::runtime(cause.words), first.causes[0].bits))) +
+            '\n';
   }
   return text;
 }
@@ -152,7 +169,7 @@ std::string render_totals(const std::vector<Agreement>& groups) {
 }  // namespace
 
 std::string render_summary(const std::vector<Agreement>& groups) {
-  return render_findings(groups) + render_errors(groups) + render_totals(groups);
+  return render_findings(groups) + render_causes(groups) + render_errors(groups) + render_totals(groups);
 }
 
 }  // namespace lastbit

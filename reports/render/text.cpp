@@ -32,10 +32,10 @@ void add_finding(const Result& result, const FindingReport& finding, Rows& rows)
     ranges.push_back(describe_range(*result.formats.in, range.first, range.last));
   if (ranges.size() > 2) ranges = {ranges[0], ranges[1], fmt::format("{} more", ranges.size() - 2)};
   const std::string among =
-      finding.kind == Finding::position ? fmt::format(" of {} probed", with_commas(result.probed)) : "";
-  rows.push_back(
-      {std::string(info(finding.kind).name), fmt::format("{}  [{}]", describe(result, finding),
-                                                         to_hex(*result.formats.in, finding.example.input))});
+      differs_from_sweep(finding.kind) ? fmt::format(" of {} probed", with_commas(result.probed)) : "";
+  rows.push_back({std::string(info(finding.kind).name),
+                  fmt::format("{}  [{}]", describe(result, finding),
+                              to_hex(*result.formats.in, finding.example.input, result.arity()))});
   rows.push_back(
       {"", fmt::format("{}{}: {}", counted(finding.count, "input"), among, fmt::join(ranges, "; "))});
 }
@@ -49,21 +49,21 @@ std::string render_full(const Agreement& group) {
   for (const FindingReport& finding : result.findings) add_finding(result, finding, rows);
   const auto add_worst = [&](const char* label, const Worst& worst) {
     const Example& example = worst.example;
-    const std::string probe =
-        example.length == block_size ? "" : fmt::format(" at length {}", example.length);
+    const std::string probe = describe(example.layout);
     rows.push_back({label, fmt::format("{}  {}{}  [{}]", describe(worst.error), describe(result, example),
-                                       probe, to_hex(*result.formats.in, example.input))});
+                                       probe, to_hex(*result.formats.in, example.input, result.arity()))});
   };
   if (result.worst) add_worst("max ulp", *result.worst);
   if (result.worst_normal && result.worst && result.worst_normal->error != result.worst->error)
     add_worst("  normal", *result.worst_normal);
   rows.push_back({"misrounded", with_commas(result.misrounded)});
+  for (const Explanation& cause : result.causes) rows.push_back({"cause", describe(cause)});
   if (result.max_steps > 0) rows.push_back({"steps off", describe_histogram(result.histogram)});
   return heading(describe_coverage(result)) + columns(rows, "  ");
 }
 
 std::string render_table(const std::vector<Agreement>& groups) {
-  Rows rows{{"case", "targets", "inputs", "max ulp", "normal", "misrounded", "findings"}};
+  Rows rows{{"case", "targets", "inputs", "max ulp", "normal", "misrounded", "findings and causes"}};
   for (const auto& [result, targets] : groups) {
     if (result->status == Status::skipped) {
       rows.push_back({result->name, targets, "skipped: " + result->reason});

@@ -45,61 +45,117 @@ std::string with_bits(const Format& format, Bits bits) {
   return fmt::format("{} ({})", to_decimal(format, bits), to_hex(format, bits));
 }
 
+std::string with_bits(const Format& format, const Input& input, size_t arity) {
+  return fmt::format("{} ({})", to_decimal(format, input, arity), to_hex(format, input, arity));
+}
+
 std::string describe_range(const Format& format, Bits first, Bits last) {
   if (first == last) return to_decimal(format, first);
-  if (format.is_negative(first) && format.is_negative(last)) std::swap(first, last);
+  if (format.is_negative(first) && format.is_negative(last) && !format.is_integer()) std::swap(first, last);
   return fmt::format("{} to {}", to_decimal(format, first), to_decimal(format, last));
 }
 
+std::string describe(const Layout& layout) {
+  constexpr std::array neighbours{"",
+                                  " beside huge values",
+                                  " beside infinities",
+                                  " beside NaNs",
+                                  " beside tiny values",
+                                  " beside shuffled inputs",
+                                  ""};
+  constexpr std::array placements{"",
+                                  " over other old output",
+                                  " ending at a guard page",
+                                  " starting at a guard page",
+                                  " in place",
+                                  " with a stride",
+                                  " on loading"};
+  return fmt::format(
+      "{}{}{}{}", layout.length == block_size ? "" : fmt::format(" at length {}", layout.length),
+      layout.offset == 0 ? "" : fmt::format(" and offset {}", layout.offset),
+      neighbours[static_cast<size_t>(layout.neighbours)], placements[static_cast<size_t>(layout.placement)]);
+}
+
+std::string describe(const Explanation& cause) {
+  return fmt::format("{}: this model explains every wrong result, {} among {}",
+                     fmt::format(fmt::runtime(info(cause.kind).words), cause.bits),
+                     with_commas(cause.explained), with_commas(cause.inputs));
+}
+
+static std::string describe_call(const Result& result, const Input& input) {
+  const Op& op = find_op(result.op);
+  return fmt::format("{}({})", op.written ? "f" : op.name, to_decimal(*result.formats.in, input, op.arity));
+}
+
 std::string describe(const Result& result, const Example& example) {
-  const auto [in, out] = result.formats;
+  const Format& out = *result.formats.out;
   const std::string call =
-      fmt::format("{}({}) = {}", result.op, to_decimal(*in, example.input), to_decimal(*out, example.got));
-  return out->same(example.got, example.want)
-             ? call
-             : fmt::format("{}, not {}", call, to_decimal(*out, example.want));
+      fmt::format("{} = {}", describe_call(result, example.input), to_decimal(out, example.got));
+  return out.same(example.got, example.want) ? call
+                                             : fmt::format("{}, not {}", call, to_decimal(out, example.want));
 }
 
 std::string describe(const Result& result, const FindingReport& finding) {
-  const auto [in, out] = result.formats;
   const Example& example = finding.example;
-  const std::string input = to_decimal(*in, example.input);
-  if (finding.fatal()) return fmt::format("{}({}): {}", result.op, input, finding.reason);
-  if (finding.kind != Finding::position) return describe(result, example);
-  return fmt::format("{}({}) = {} in the body, {} at length {}", result.op, input,
-                     to_decimal(*out, finding.body), to_decimal(*out, example.got), example.length);
+  const std::string call = describe_call(result, example.input);
+  const std::string where = describe(example.layout);
+  const auto value = [&](Bits bits) { return to_decimal(*result.formats.out, bits); };
+  if (finding.fatal())
+    return fmt::format(
+        "{}{}: {}", call,
+        example.layout.offset == 0 && example.layout.placement == Placement::usual ? "" : where,
+        finding.reason);
+  if (example.layout.placement == Placement::on_loading) return "its library does so on loading";
+  if (finding.kind == Finding::non_monotonic)
+    return fmt::format("{} = {}, after {} for the input before", call, value(example.got),
+                       value(finding.other));
+  if (info(finding.kind).compares)
+    return fmt::format("{} = {} in the body, {}{}", call, value(finding.other), value(example.got), where);
+  if (finding.kind == Finding::flags) {
+    const auto names = [](std::string_view verb, Bits flags) {
+      return flags % 256 == 0 ? "" : fmt::format(" {} {}", verb, fmt::join(flag::names_of(flags), " and "));
+    };
+    return call + names("raises", finding.other & finding.other >> 8) +
+           names("misses", ~finding.other & finding.other >> 8);
+  }
+  return (finding.kind <= Finding::out_of_range ? describe(result, example) : call) + where;
 }
 
 std::string describe_coverage(const Result& result) {
-  const std::optional<ValueRange>& range = result.input_set.spec.range;
-  const std::string within = range ? fmt::format(" from {} to {}", to_decimal(*result.formats.in, range->low),
-                                                 to_decimal(*result.formats.in, range->high))
-                                   : "";
-  if (result.status == Status::incomplete) {
+  std::vector<std::string> ranges;
+  for (const ValueRange& range : result.input_set.spec.ranges)
+    ranges.push_back(fmt::format(" from {} to {}{}", to_decimal(*result.formats.in, range.low),
+                                 to_decimal(*result.formats.in, range.high), range.nan ? " or NaN" : ""));
+  const std::string within = fmt::format("{}", fmt::join(ranges, " and"));
+  if (result.status == Status::incomplete)
     return fmt::format("incomplete: {} of {}{}", with_commas(result.inputs),
                        counted(result.input_set.size, "input"), within);
-  }
-  return fmt::format("{}{}, {}", counted(result.inputs, "input"), within,
-                     result.exhaustive ? "exhaustive" : "sampled");
+  return fmt::format(
+      "{}{}, {}{}{}", counted(result.inputs, "input"), within, result.exhaustive ? "exhaustive" : "sampled",
+      result.unjudged > 0 ? fmt::format("; {} unjudged", with_commas(result.unjudged)) : "",
+      result.searched > 0 ? fmt::format("; {} more searched", with_commas(result.searched)) : "");
 }
 
-std::string describe_in_full(Signature formats, const Example& example) {
-  return fmt::format("input {}, got {}, want {}{}", with_bits(*formats.in, example.input),
-                     with_bits(*formats.out, example.got), with_bits(*formats.out, example.want),
-                     example.length == block_size ? "" : fmt::format(", at length {}", example.length));
+std::string describe_in_full(const Result& result, const Example& example) {
+  const auto [in, out] = result.formats;
+  const std::string where = describe(example.layout);
+  return fmt::format("input {}, got {}, want {}{}{}", with_bits(*in, example.input, result.arity()),
+                     with_bits(*out, example.got), with_bits(*out, example.want), where.empty() ? "" : ",",
+                     where);
 }
 
 std::string describe_accuracy(const Result& result) {
   const bool hidden = result.worst_normal && describe(result.worst_normal) != describe(result.worst);
   return fmt::format("{} ulp{}{}{}", describe(result.worst),
                      hidden ? ", normal " + describe(result.worst_normal) : "",
-                     result.findings.empty() ? "" : fmt::format(" ({})", finding_names(result)),
+                     finding_names(result).empty() ? "" : fmt::format(" ({})", finding_names(result)),
                      result.exhaustive ? "" : ", sampled");
 }
 
 std::string finding_names(const Result& result) {
   std::vector<std::string_view> names;
   for (const FindingReport& finding : result.findings) names.push_back(info(finding.kind).name);
+  for (const Explanation& cause : result.causes) names.push_back(info(cause.kind).name);
   return fmt::format("{}", fmt::join(names, ", "));
 }
 

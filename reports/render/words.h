@@ -23,6 +23,7 @@ std::string describe(const Host& host);
 
 // "1.5 (0x3fc00000)".
 std::string with_bits(const Format& format, Bits bits);
+std::string with_bits(const Format& format, const Input& input, size_t arity);
 std::string describe_range(const Format& format, Bits first, Bits last);
 
 // "rsqrt(1e-40) = inf, not 1.0000027e+20".
@@ -30,14 +31,18 @@ std::string describe(const Result& result, const Example& example);
 std::string describe(const Result& result, const FindingReport& finding);
 
 // "input 1e-40 (0x000116c2), got inf (0x7f800000), want 1.0000027e+20 (0x60ad790b)".
-std::string describe_in_full(Signature formats, const Example& example);
+std::string describe_in_full(const Result& result, const Example& example);
+// " at length 7, in place"; empty for the sweep's.
+std::string describe(const Layout& layout);
+// "rounds toward zero: this model explains all 12 wrong results among 65,536".
+std::string describe(const Explanation& cause);
 
 // "65,536 inputs, exhaustive".
 std::string describe_coverage(const Result& result);
 // "3.5 ulp (flush), sampled".
 std::string describe_accuracy(const Result& result);
 
-// "flush, position".
+// "flush, position, truncation": its findings and causes.
 std::string finding_names(const Result& result);
 
 // Left-aligned, two spaces apart, each row on a line after `indent`.

@@ -19,8 +19,12 @@ bool matches(const std::string& pattern, const std::string& name) {
          fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
+std::string without_mode(const std::string& name) {
+  return name.substr(0, std::min({name.find("/rounding="), name.find("/ftz="), name.find("/overflow=")}));
+}
+
 bool CaseFilter::selects(const std::string& name, const std::string& target) const {
-  return any_matches(cases, name) && any_matches(targets, target);
+  return (any_matches(cases, name) || any_matches(cases, without_mode(name))) && any_matches(targets, target);
 }
 
 void CaseFilter::check(const std::vector<std::pair<std::string, std::string>>& available) const {

@@ -12,6 +12,9 @@ bool matches(const std::string& pattern, const std::string& name);
 // Whether the list is empty, or one of its patterns matches.
 bool any_matches(const std::vector<std::string>& patterns, const std::string& name);
 
+std::string without_mode(const std::string& name);
+
+// A pattern without a mode selects a case in every mode.
 struct CaseFilter {
   // An empty list selects everything.
   std::vector<std::string> cases;

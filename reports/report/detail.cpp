@@ -46,19 +46,25 @@ struct Table {
   }
 };
 
-constexpr Table<5> peak_table{{true, false, false, false, false}};
-constexpr Table<8> cell_finding_table{{false, true, false, true, false, false, false, false}};
+// Those with a witness start with its four columns.
+constexpr Table<5> peak_table{{true}};
+constexpr Table<9> cell_finding_table{{true, false, false, false, false, true, false, true}};
 constexpr Table<1> difference_table{{true}};
-constexpr Table<5> slice_table{{false, false, false, true, true}};
+constexpr Table<6> slice_table{{false, false, false, false, true, true}};
 
 // The index is stored as its distance from where the ordinal would put it.
-uint64_t usual_index(uint64_t ordinal, uint64_t length) {
-  return ordinal % block_size % std::max<uint64_t>(length, 1);
+uint64_t usual_index(uint64_t ordinal, const Layout& layout) { return ordinal % block_size % layout.length; }
+
+template <class... Rest>
+Row<4 + sizeof...(Rest)> row_with(const Witness& witness, Rest... rest) {
+  return {witness.ordinal, witness.residue, witness.layout.code(),
+          witness.index - usual_index(witness.ordinal, witness.layout), static_cast<uint64_t>(rest)...};
 }
 
-Witness witness_of(const Row<5>& row) {
-  return {row[0], row[1], static_cast<uint32_t>(row[2]),
-          static_cast<uint32_t>(row[3] + usual_index(row[0], row[2]))};
+Witness witness_of(std::span<const uint64_t> row) {
+  const Layout layout = Layout::of_code(row[2]);
+  return {row[0], row[1], layout,
+          static_cast<uint32_t>(row[3] + usual_index(row[0], layout)) % layout.length};
 }
 
 // Sum by sum, so that numbers of one size stand together.
@@ -73,29 +79,27 @@ void each_sum(Levels& levels, Visitor visit) {
   }
 }
 
-Row<5> row_of(const Detail::CellPeak& peak) {
-  const Witness& witness = peak.witness;
-  return {witness.ordinal, witness.residue, witness.length,
-          witness.index - usual_index(witness.ordinal, witness.length), peak.steps};
+Row<5> row_of(const Detail::CellPeak& peak) { return row_with(peak.witness, peak.steps); }
+
+Row<9> row_of(const Detail::CellFinding& finding) {
+  return row_with(finding.first, finding.kind, finding.cell, finding.count, finding.inputs.first,
+                  finding.inputs.last - finding.inputs.first);
 }
 
-Row<8> row_of(const Detail::CellFinding& finding) {
-  return {static_cast<uint64_t>(finding.kind),        finding.cell,    finding.count,  finding.inputs.first,
-          finding.inputs.last - finding.inputs.first, finding.residue, finding.length, finding.index};
+Row<6> row_of(const Detail::SlicePrint& slice) {
+  return {slice.hash,    slice.nan_hash,          slice.misrounded,
+          slice.excused, slice.first_nan_ordinal, slice.first_nan};
 }
 
-Row<5> row_of(const Detail::SlicePrint& slice) {
-  return {slice.hash, slice.nan_hash, slice.misrounded, slice.first_nan_ordinal, slice.first_nan};
-}
+Row<most_arguments> row_of(const Input& input) { return input.arguments; }
 
 Row<5> row_of(const Tolerance& tolerance) {
   return {tolerance.inputs.first, tolerance.inputs.last, std::bit_cast<uint64_t>(tolerance.atol),
           std::bit_cast<uint64_t>(tolerance.rtol), std::bit_cast<uint64_t>(tolerance.max_ulp)};
 }
 
-Row<6> row_of(const std::pair<const size_t, Example>& beyond) {
-  const auto& [tolerance, example] = beyond;
-  return {tolerance, example.input, example.got, example.want, example.length, example.index};
+Row<5> row_of(const std::pair<const size_t, Witness>& beyond) {
+  return row_with(beyond.second, beyond.first);
 }
 
 std::vector<std::pair<const char*, Numbers>> tables_of(const Detail& detail) {
@@ -110,7 +114,8 @@ std::vector<std::pair<const char*, Numbers>> tables_of(const Detail& detail) {
           {"nan_outputs", difference_table.write(detail.nan_bits, [](Bits bits) { return Row<1>{bits}; })},
           {"cuts", detail.focus.cuts},
           {"tolerances", Table<5>().write(detail.focus.tolerances, to_row)},
-          {"beyond_tolerance", Table<6>().write(detail.beyond_tolerance, to_row)}};
+          {"beyond_tolerance", Table<5>().write(detail.beyond_tolerance, to_row)},
+          {"strays", Table<most_arguments>().write(detail.strays, to_row)}};
 }
 
 // For each stratum, runs of consecutive cells.
@@ -159,19 +164,16 @@ Detail read_detail(const Json& json) {
   };
   Detail detail;
   detail.peaks = read_peaks(json.at("binades"), peak_table.read(numbers("witnesses")));
-  for (const Row<8>& row : cell_finding_table.read(numbers("findings"))) {
-    if (row[0] >= finding_table.size()) throw Error("a packed finding is of an unknown kind");
-    detail.findings.push_back({static_cast<Finding>(row[0]),
-                               static_cast<uint32_t>(row[1]),
-                               row[2],
-                               {row[3], row[3] + row[4]},
-                               row[5],
-                               static_cast<uint32_t>(row[6]),
-                               static_cast<uint32_t>(row[7])});
+  for (const Row<9>& row : cell_finding_table.read(numbers("findings"))) {
+    if (row[4] >= finding_table.size()) throw Error("a packed finding is of an unknown kind");
+    detail.findings.push_back({static_cast<Finding>(row[4]),
+                               static_cast<uint32_t>(row[5]),
+                               row[6],
+                               {row[7], row[7] + row[8]},
+                               witness_of(row)});
   }
-  for (const Row<5>& row : slice_table.read(numbers("slices")))
-    detail.slices.push_back({row[0], row[1], row[2], row[3], row[4]});
-
+  for (const Row<6>& row : slice_table.read(numbers("slices")))
+    detail.slices.push_back({row[0], row[1], row[2], row[3], row[4], row[5]});
   const Numbers sums = numbers("checksums");
   detail.checksums.levels.resize(sums.size() * sizeof(uint64_t) / sizeof(Checksums::Level));
   auto next = sums.begin();
@@ -186,10 +188,10 @@ Detail read_detail(const Json& json) {
                                        std::bit_cast<double>(row[3]),
                                        std::bit_cast<double>(row[4])});
   }
-  for (const Row<6>& row : Table<6>().read(numbers("beyond_tolerance"))) {
-    detail.beyond_tolerance[row[0]] = {row[1], row[2], row[3], static_cast<uint32_t>(row[4]),
-                                       static_cast<uint32_t>(row[5])};
-  }
+  for (const Row<5>& row : Table<5>().read(numbers("beyond_tolerance")))
+    detail.beyond_tolerance[row[4]] = witness_of(row);
+  for (const auto& row : Table<most_arguments>().read(numbers("strays")))
+    detail.strays.emplace_back().arguments = row;
   return detail;
 }
 

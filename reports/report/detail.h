@@ -8,10 +8,14 @@ namespace lastbit {
 
 // An Example in few bytes. The input set gives its input, and MPFR its answer.
 struct Witness {
-  uint64_t ordinal = 0;
-  Bits residue = 0;  // got - want
-  uint32_t length = 0;
+  uint64_t ordinal = 0;  // Past the set's end, it counts on through the detail's strays.
+  Bits residue = 0;      // got - want
+  Layout layout{};
   uint32_t index = 0;
+
+  static Witness in_sweep(uint64_t ordinal, Bits residue) {
+    return {ordinal, residue, {}, static_cast<uint32_t>(ordinal % block_size)};
+  }
 
   bool operator==(const Witness&) const = default;
 };
@@ -31,9 +35,7 @@ struct Detail {
     uint32_t cell;
     uint64_t count;
     BitRange inputs;
-    Bits residue;  // These three are of the first input.
-    uint32_t length;
-    uint32_t index;
+    Witness first;
 
     bool operator==(const CellFinding&) const = default;
   };
@@ -41,6 +43,7 @@ struct Detail {
     uint64_t hash;  // Zero if every result is correctly rounded.
     uint64_t nan_hash;
     uint64_t misrounded;
+    uint64_t excused;
     uint64_t first_nan_ordinal;  // Both are zero if there is no NaN.
     Bits first_nan;
 
@@ -48,13 +51,14 @@ struct Detail {
   };
 
   Focus focus;
-  std::map<size_t, Example> beyond_tolerance;
+  std::map<size_t, Witness> beyond_tolerance;
   std::vector<CellPeak> peaks;  // By stratum, then cell.
   std::vector<CellFinding> findings;
   std::vector<SlicePrint> slices;
   Checksums checksums;
   std::vector<Bits> residues;
   std::vector<Bits> nan_bits;
+  std::vector<Input> strays{};  // The witnesses' inputs that a search found.
 };
 
 Json write_detail(const Detail& detail);

@@ -28,10 +28,10 @@ void add_option(std::string& command, std::string_view name, std::string_view va
     command += fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', shell_word(value));
 }
 
-void add_launcher(std::string& command, const Selection& selection) {
-  add_option(command, "launcher", selection.launcher);
-  add_option(command, "worker", selection.worker);
-  for (const std::string& variable : selection.environment) add_option(command, "env", variable);
+void add_launcher(std::string& command, const Launch& launch) {
+  add_option(command, "launcher", launch.launcher);
+  add_option(command, "worker", launch.worker);
+  for (const std::string& variable : launch.environment) add_option(command, "env", variable);
 }
 
 }  // namespace
@@ -81,25 +81,27 @@ void Evidence::check_figures() const {
   }
 }
 
-Example Evidence::example(Bits input, Bits residue, uint32_t length, uint32_t index) const {
-  const Bits want = exact().answer(input).want;
-  return {input, (want + residue) & result->formats.out->all_bits(), want, length, index};
+Input Evidence::input_of(const Witness& witness) const {
+  if (witness.ordinal < result->input_set.size) return (*inputs())[witness.ordinal];
+  const std::shared_ptr<const Detail> stored = detail();
+  if (witness.ordinal - result->input_set.size >= stored->strays.size())
+    throw Error("{}: a witness of {} has no input", report->path, result->name);
+  return stored->strays[witness.ordinal - result->input_set.size];
 }
 
 Example Evidence::example(const Witness& witness) const {
-  return example((*inputs())[witness.ordinal], witness.residue, witness.length, witness.index);
+  const Input input = input_of(witness);
+  const Bits want = exact().answer(input).want;
+  return {input, (want + witness.residue) & result->formats.out->all_bits(), want, witness.layout,
+          witness.index};
 }
 
-Example Evidence::example(const Detail::CellFinding& finding) const {
-  return example(finding.inputs.first, finding.residue, finding.length, finding.index);
-}
-
-std::string Evidence::replay_command(std::optional<Bits> input) const {
+std::string Evidence::replay_command(std::optional<Input> input) const {
   std::string command = "lastbit replay " + shell_word(report->path);
   add_option(command, "case", result->name);
   add_option(command, "target", result->target);
-  if (input) add_option(command, "input", to_hex(*result->formats.in, *input));
-  add_launcher(command, report->run.selection);
+  if (input) add_option(command, "input", to_hex(*result->formats.in, *input, result->arity()));
+  add_launcher(command, report->run.request.launch);
   return command;
 }
 
@@ -108,7 +110,7 @@ std::string Evidence::run_command() const {
   add_option(command, "like", report->path);
   add_option(command, "filter", result->name);
   add_option(command, "target", result->target);
-  add_launcher(command, report->run.selection);
+  add_launcher(command, report->run.request.launch);
   return command;
 }
 

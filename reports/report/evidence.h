@@ -14,7 +14,7 @@ struct Evidence {
 
   const Result* operator->() const { return result; }
   [[nodiscard]] bool measured() const { return result->status != Status::skipped; }
-  [[nodiscard]] Exact exact() const { return {find_op(result->op), result->formats}; }
+  [[nodiscard]] Exact exact() const { return {find_op(result->op), result->formats, result->mode}; }
 
   // Both are checked against their hashes, and each thread keeps the latest few.
   [[nodiscard]] std::shared_ptr<const Detail> detail() const;
@@ -23,12 +23,11 @@ struct Evidence {
   // Throws if the figures that people read are not those of the detail, on which verdicts rest.
   void check_figures() const;
 
+  [[nodiscard]] Input input_of(const Witness& witness) const;
   [[nodiscard]] Example example(const Witness& witness) const;
-  [[nodiscard]] Example example(const Detail::CellFinding& finding) const;
-  [[nodiscard]] Example example(Bits input, Bits residue, uint32_t length, uint32_t index) const;
 
   // The commands that show an input again, and that measure the result anew.
-  [[nodiscard]] std::string replay_command(std::optional<Bits> input) const;
+  [[nodiscard]] std::string replay_command(std::optional<Input> input) const;
   [[nodiscard]] std::string run_command() const;
 };
 

@@ -1,6 +1,7 @@
 #include "reports/report/json.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace lastbit {
@@ -75,8 +76,32 @@ void check_keys(const Json& object, std::string_view what, const std::vector<std
   }
 }
 
+std::vector<std::string> read_words(const Json& object, const char* key) {
+  if (!object.contains(key)) return {};
+  const Json list = object[key].is_array() ? object[key] : Json::array({object[key]});
+  if (list.empty() || !std::ranges::all_of(list, [](const Json& word) { return word.is_string(); })) {
+    throw Error("'{}' must be a string, or a list of one or more", key);
+  }
+  auto words = list.get<std::vector<std::string>>();
+  for (const std::string& word : words) {
+    // It would match nothing, and a stricter rule would be lost with only a note.
+    if (word.empty() || word.starts_with(' ') || word.ends_with(' '))
+      throw Error("'{}' has {}, which is empty or has a stray space", key, to_text(word));
+  }
+  return words;
+}
+
+bool read_flag(const Json& object, const char* key) {
+  if (object.contains(key) && !object[key].is_boolean())
+    throw Error("'{}' must be true or false, without quotes", key);
+  return object.value(key, false);
+}
+
 uint64_t read_count(const Json& object, const char* key) {
   const Json& value = object.at(key);
+  // 2.2e6 is a fine way to write a count.
+  if (value.is_number_float() && value >= 0 && value < 0x1p63 && value == std::floor(value.get<double>()))
+    return value.get<uint64_t>();
   if (!value.is_number_unsigned()) throw Error("'{}' must be a whole number from 0 up", key);
   return value.get<uint64_t>();
 }

@@ -37,6 +37,10 @@ auto read_json_file(const std::filesystem::path& path, Reader read) {
 // Throws unless it is an object with no other keys than these: a misspelt one must not be passed over.
 void check_keys(const Json& object, std::string_view what, const std::vector<std::string>& known);
 
+// One string or a list of them; none if the key is absent.
+std::vector<std::string> read_words(const Json& object, const char* key);
+bool read_flag(const Json& object, const char* key);
+
 // The library would turn -1 or 1.5 into some count.
 uint64_t read_count(const Json& object, const char* key);
 

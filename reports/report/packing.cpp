@@ -10,7 +10,7 @@
 namespace lastbit {
 namespace {
 
-constexpr size_t largest_contents = 4 << 20;
+constexpr size_t largest_contents = 16 << 20;
 constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 Error damaged() { return Error("its packed data is damaged"); }

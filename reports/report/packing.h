@@ -10,7 +10,7 @@ namespace lastbit {
 
 std::string pack_numbers(std::span<const uint64_t> numbers);
 
-// Throws on damaged text, or on more than 4 MiB of numbers.
+// Throws on damaged text, or on more than 16 MiB of numbers.
 std::vector<uint64_t> unpack_numbers(std::string_view text);
 
 }  // namespace lastbit

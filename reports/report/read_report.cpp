@@ -26,44 +26,65 @@ size_t read_choice(const Json& json, std::string_view what, const Table& table, 
   return static_cast<size_t>(entry - table.begin());
 }
 
-Example read_example(const Json& json, Signature formats) {
-  const Example example{read_bits(json.at("input").at(0), *formats.in),
-                        json.at("got").is_null() ? 0 : read_bits(json.at("got"), *formats.out),
-                        read_bits(json.at("want"), *formats.out),
-                        static_cast<uint32_t>(read_count(json, "length")),
-                        static_cast<uint32_t>(read_count(json, "index"))};
-  if (example.index >= example.length || example.length > block_size)
+Example read_example(const Json& json, const Result& result) {
+  const auto [in, out] = result.formats;
+  const uint64_t length = read_count(json, "length");
+  const uint64_t index = read_count(json, "index");
+  const uint64_t offset = json.contains("offset") ? read_count(json, "offset") : 0;
+  if (index >= length || length > block_size || offset >= 64)
     throw Error("an example lies outside its array");
+  Example example{{},
+                  json.at("got").is_null() ? 0 : read_bits(json.at("got"), *out),
+                  read_bits(json.at("want"), *out),
+                  {static_cast<uint16_t>(length), static_cast<uint8_t>(offset),
+                   static_cast<Neighbours>(
+                       read_choice(json.value("neighbours", Json("own")), "neighbours", neighbours_names)),
+                   static_cast<Placement>(
+                       read_choice(json.value("placement", Json("usual")), "placement", placement_names))},
+                  static_cast<uint32_t>(index)};
+  for (size_t i = 0, arity = result.arity(); i < arity; ++i)
+    example.input[i] = read_bits(json.at("input").at(i), *in);
   return example;
 }
 
-FindingReport read_finding(const Json& json, Signature formats) {
+Bits read_flags(const Json& names) {
+  Bits flags = 0;
+  for (const Json& name : names) flags |= Bits{1} << read_choice(name, "flag", flag::names);
+  return flags;
+}
+
+FindingReport read_finding(const Json& json, const Result& result) {
+  const Signature formats = result.formats;
   FindingReport finding{
       static_cast<Finding>(read_choice(json.at("kind"), "finding", finding_table, &FindingInfo::name)),
       read_count(json, "count"),
       {},
-      read_example(json.at("example"), formats)};
+      read_example(json.at("example"), result)};
   for (const Json& range : read_list(json, "ranges")) {
     finding.ranges.push_back({read_bits(range.at("first"), *formats.in),
                               read_bits(range.at("last"), *formats.in), read_count(range, "count")});
   }
-  if (finding.kind == Finding::position)
-    finding.body = read_bits(json.at("example").at("body"), *formats.out);
+  const Json& example = json.at("example");
+  if (info(finding.kind).compares) finding.other = read_bits(example.at("other"), *formats.out);
+  if (finding.kind == Finding::flags)
+    finding.other = read_flags(example.at("wrong")) << 8 | read_flags(example.at("raised"));
   if (finding.fatal()) finding.reason = json.at("reason");
   return finding;
 }
 
-std::optional<Worst> read_worst(const Json& figure, const Json& example, Signature formats) {
+std::optional<Worst> read_worst(const Json& figure, const Json& example, const Result& result) {
   if (figure.is_null()) return std::nullopt;
   if (figure.get<double>() < 0) throw Error("an error in ulp is negative");
-  return Worst{Ulps::nearest(figure.get<double>()), read_example(example, formats)};
+  return Worst{Ulps::nearest(figure.get<double>()), read_example(example, result)};
 }
 
 InputSetRecord read_input_set(const Json& json, const Format& format) {
   InputSetRecord set{
       {json.at("generator"), read_count(json, "seed")}, read_count(json, "size"), json.at("digest")};
-  if (json.contains("range"))
-    set.spec.range = {read_bits(json["range"].at(0), format), read_bits(json["range"].at(1), format)};
+  for (const Json& range : json.value("ranges", Json::array()))
+    set.spec.ranges.push_back(
+        {read_bits(range.at("low"), format), read_bits(range.at("high"), format), range.at("nan")});
+  if (json.contains("search")) set.spec.search = read_count(json, "search");
   return set;
 }
 
@@ -71,18 +92,23 @@ Result read_result(const Json& json) {
   Result result{json.at("case"), json.at("target"), json.at("op"),
                 Signature::parse(json.at("format").get<std::string>()),
                 static_cast<Status>(read_choice(json.at("status"), "status", status_names))};
+  result.mode = read_selection(json.at("mode")).mode;
   if (result.status == Status::skipped) {
     result.reason = json.at("reason");
     return result;
   }
   result.build = json.at("build");
-  result.length_multiple = static_cast<uint32_t>(read_count(json.at("contract"), "length_multiple"));
+  json.at("contract").get_to(result.contract);
   result.input_set = read_input_set(json.at("input_set"), *result.formats.in);
+  if (!result.input_set.spec.ranges.empty() && result.input_set.spec.ranges.size() != result.arity())
+    throw Error("{} has the wrong number of ranges", result.name);
   result.inputs = read_count(json, "inputs");
   result.exhaustive = json.at("exhaustive");
+  result.unjudged = read_count(json, "unjudged");
   result.probed = read_count(json, "probed");
-  result.worst = read_worst(json.at("max_ulp"), json.at("worst"), result.formats);
-  result.worst_normal = read_worst(json.at("max_ulp_normal"), json.at("worst_normal"), result.formats);
+  result.searched = read_count(json, "searched");
+  result.worst = read_worst(json.at("max_ulp"), json.at("worst"), result);
+  result.worst_normal = read_worst(json.at("max_ulp_normal"), json.at("worst_normal"), result);
   result.max_steps = read_count(json, "max_steps");
   result.misrounded = read_count(json, "misrounded");
   for (const Json& bin : read_list(json, "histogram")) {
@@ -90,7 +116,12 @@ Result read_result(const Json& json) {
         read_count(bin, "count");
   }
   for (const Json& finding : read_list(json, "findings"))
-    result.findings.push_back(read_finding(finding, result.formats));
+    result.findings.push_back(read_finding(finding, result));
+  for (const Json& cause : read_list(json, "causes")) {
+    result.causes.push_back(
+        {static_cast<Cause>(read_choice(cause.at("kind"), "cause", cause_table, &CauseInfo::name)),
+         cause.value("bits", 0U), read_count(cause, "inputs"), read_count(cause, "explained")});
+  }
   result.digest = json.at("digest");
   result.digest_with_nan_bits = json.at("digest_with_nan_bits");
   result.probe_digest = json.at("probe_digest");
@@ -98,19 +129,13 @@ Result read_result(const Json& json) {
   return result;
 }
 
-Selection read_selection(const Json& json) {
+Request read_request(const Json& json) {
   const auto list = [&](const char* key) { return json.at(key).get<std::vector<std::string>>(); };
-  return {list("lib"),
-          json.at("symbol"),
-          json.at("call"),
-          json.at("name"),
-          json.at("op"),
-          json.at("format"),
-          json.at("length_multiple"),
-          {list("filter"), list("target")},
-          json.at("launcher"),
-          json.at("worker"),
-          list("env")};
+  Request request{
+      {}, {list("filter"), list("target")}, {json.at("launcher"), json.at("worker"), list("env")}};
+  for (const Json& selection : read_list(json, "suite"))
+    request.selections.push_back(read_selection(selection));
+  return request;
 }
 
 RunRecord read_run(const Json& json) {
@@ -120,7 +145,7 @@ RunRecord read_run(const Json& json) {
     run.costs.push_back({cost.at("op"), cost.at("format"), cost.at("cpu_seconds"), cost.at("kernel_seconds"),
                          read_count(cost, "mpfr_calls")});
   }
-  run.selection = read_selection(json.at("selection"));
+  run.request = read_request(json.at("request"));
   return run;
 }
 

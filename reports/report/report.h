@@ -8,9 +8,8 @@
 #include <vector>
 
 #include "oracles/inputs/input_set.h"
-#include "reports/report/case_filter.h"
 #include "reports/report/host.h"
-#include "reports/report/json.h"
+#include "reports/report/request.h"
 #include "reports/tally/tally.h"
 
 namespace lastbit {
@@ -33,25 +32,6 @@ struct Cost {
   uint64_t mpfr_calls = 0;
 };
 
-// The options that chose the kernels, so that `replay` can find them, and `gate` can tell a case that was
-// filtered out from one that went missing.
-struct Selection {
-  std::vector<std::string> libraries;
-  std::string symbol;
-  std::string call;
-  std::string name;
-  std::string op;
-  std::string format;
-  uint32_t length_multiple = 1;
-  CaseFilter filter;
-  std::string launcher;
-  std::string worker;
-  std::vector<std::string> environment;
-
-  [[nodiscard]] bool selects(const std::string& case_name, const std::string& target,
-                             const std::string& its_op, const std::string& its_format) const;
-};
-
 // All that may differ between two runs with the same results.
 struct RunRecord {
   std::string version;
@@ -62,11 +42,11 @@ struct RunRecord {
   std::string judge_target;
   std::string mpfr;
   std::vector<Cost> costs{};
-  Selection selection{};
+  Request request{};
 };
 
 struct InputSetRecord {
-  InputSpec spec;  // Without a list's inputs: see spec_of().
+  InputSpec spec;  // Without the listed inputs: see spec_of().
   uint64_t size = 0;
   std::string digest;
 };
@@ -83,7 +63,7 @@ struct FindingReport {
   uint64_t count = 0;
   std::vector<CountedRange> ranges{};
   Example example{};
-  Bits body = 0;         // For `position`.
+  Bits other = 0;        // As Occurrences has it.
   std::string reason{};  // For `crash` and `timeout`, whose example has no result.
 
   [[nodiscard]] bool fatal() const { return kind == Finding::crash || kind == Finding::timeout; }
@@ -103,14 +83,17 @@ struct Result {
   std::string op;
   Signature formats;
   Status status = Status::complete;
-  std::string reason{};  // If skipped. Nothing below is then set.
+  std::string reason{};  // If skipped. Nothing below the mode is then set.
+  Mode mode{};
 
   std::string build{};
-  uint32_t length_multiple = 1;
+  Contract contract{};
   InputSetRecord input_set{};
   uint64_t inputs = 0;
   bool exhaustive = false;
+  uint64_t unjudged = 0;
   uint64_t probed = 0;
+  uint64_t searched = 0;
 
   // Empty if no result has a numeric error.
   std::optional<Worst> worst{};
@@ -119,11 +102,14 @@ struct Result {
   uint64_t misrounded = 0;
   Histogram histogram{};
   std::vector<FindingReport> findings{};
+  std::vector<Explanation> causes{};
 
   std::string digest{};  // With all NaNs as one.
   std::string digest_with_nan_bits{};
-  std::string probe_digest{};  // Zero if short arrays gave what full blocks did.
+  std::string probe_digest{};  // Zero if the probes gave what the sweep did.
   std::string detail{};        // Its key in Report::details.
+
+  [[nodiscard]] size_t arity() const { return find_op(op).arity; }
 };
 
 struct Report {

@@ -6,17 +6,21 @@
 namespace lastbit {
 namespace {
 
-Json write(const FindingReport& finding, Signature formats) {
+Json write(const FindingReport& finding, const Result& result) {
+  const Signature formats = result.formats;
   Json json{{"kind", info(finding.kind).name},
             {"count", finding.count},
             {"ranges", Json::array()},
-            {"example", write_example(finding.example, formats)}};
+            {"example", write_example(finding.example, result)}};
   for (const CountedRange& range : finding.ranges) {
     json["ranges"].push_back({{"first", to_hex(*formats.in, range.first)},
                               {"last", to_hex(*formats.in, range.last)},
                               {"count", range.count}});
   }
-  if (finding.kind == Finding::position) json["example"]["body"] = to_hex(*formats.out, finding.body);
+  if (info(finding.kind).compares) json["example"]["other"] = to_hex(*formats.out, finding.other);
+  if (finding.kind == Finding::flags)
+    json["example"].update(
+        {{"raised", flag::names_of(finding.other)}, {"wrong", flag::names_of(finding.other >> 8)}});
   if (finding.fatal()) {
     json["example"]["got"] = nullptr;
     json["reason"] = finding.reason;
@@ -27,8 +31,10 @@ Json write(const FindingReport& finding, Signature formats) {
 Json write(const InputSetRecord& set, const Format& format) {
   Json json{
       {"generator", set.spec.generator}, {"seed", set.spec.seed}, {"size", set.size}, {"digest", set.digest}};
-  if (set.spec.range)
-    json["range"] = Json::array({to_hex(format, set.spec.range->low), to_hex(format, set.spec.range->high)});
+  for (const ValueRange& range : set.spec.ranges)
+    json["ranges"].push_back(
+        {{"low", to_hex(format, range.low)}, {"high", to_hex(format, range.high)}, {"nan", range.nan}});
+  if (set.spec.search > 0) json["search"] = set.spec.search;
   return json;
 }
 
@@ -45,11 +51,18 @@ Json write(const Histogram& histogram) {
   return bins;
 }
 
+Json write(const Mode& mode) {
+  Selection selection;
+  selection.mode = mode;
+  return write_selection(selection);
+}
+
 Json write(const Result& result) {
   Json json{{"case", result.name},
             {"target", result.target},
             {"op", result.op},
             {"format", result.formats.name()},
+            {"mode", write(result.mode)},
             {"status", status_names[static_cast<size_t>(result.status)]}};
   if (result.status == Status::skipped) {
     json["reason"] = result.reason;
@@ -59,10 +72,16 @@ Json write(const Result& result) {
     return worst ? Json(worst->error.value()) : Json();
   };
   const auto example = [&](const std::optional<Worst>& worst) {
-    return worst ? write_example(worst->example, result.formats) : Json();
+    return worst ? write_example(worst->example, result) : Json();
   };
   Json findings = Json::array();
-  for (const FindingReport& finding : result.findings) findings.push_back(write(finding, result.formats));
+  for (const FindingReport& finding : result.findings) findings.push_back(write(finding, result));
+  Json causes = Json::array();
+  for (const Explanation& cause : result.causes) {
+    Json& entry = causes.emplace_back(
+        Json{{"kind", info(cause.kind).name}, {"inputs", cause.inputs}, {"explained", cause.explained}});
+    if (cause.bits > 0) entry["bits"] = cause.bits;
+  }
   json.update({{"inputs", result.inputs},
                {"exhaustive", result.exhaustive},
                {"max_ulp", figure(result.worst)},
@@ -72,10 +91,12 @@ Json write(const Result& result) {
                {"worst", example(result.worst)},
                {"worst_normal", example(result.worst_normal)},
                {"findings", findings},
-               {"causes", Json::array()},
+               {"causes", causes},
                {"histogram", write(result.histogram)},
+               {"unjudged", result.unjudged},
                {"probed", result.probed},
-               {"contract", {{"length_multiple", result.length_multiple}}},
+               {"searched", result.searched},
+               {"contract", result.contract},
                {"input_set", write(result.input_set, *result.formats.in)},
                {"build", result.build},
                {"digest", result.digest},
@@ -85,19 +106,15 @@ Json write(const Result& result) {
   return json;
 }
 
-Json write(const Selection& selection) {
-  return {{"lib", selection.libraries},
-          {"symbol", selection.symbol},
-          {"call", selection.call},
-          {"name", selection.name},
-          {"op", selection.op},
-          {"format", selection.format},
-          {"length_multiple", selection.length_multiple},
-          {"filter", selection.filter.cases},
-          {"target", selection.filter.targets},
-          {"launcher", selection.launcher},
-          {"worker", selection.worker},
-          {"env", selection.environment}};
+Json write(const Request& request) {
+  Json suite = Json::array();
+  for (const Selection& selection : request.selections) suite.push_back(write_selection(selection));
+  return {{"suite", suite},
+          {"filter", request.filter.cases},
+          {"target", request.filter.targets},
+          {"launcher", request.launch.launcher},
+          {"worker", request.launch.worker},
+          {"env", request.launch.environment}};
 }
 
 double to_microseconds(double seconds) { return std::round(seconds * 1e6) / 1e6; }
@@ -111,15 +128,10 @@ Json write(const RunRecord& run) {
                      {"kernel_seconds", to_microseconds(cost.kernel_seconds)},
                      {"mpfr_calls", cost.mpfr_calls}});
   }
-  return {{"version", run.version},
-          {"started", run.started},
-          {"seconds", to_microseconds(run.seconds)},
-          {"jobs", run.jobs},
-          {"oracle", run.oracle},
-          {"judge_target", run.judge_target},
-          {"mpfr", run.mpfr},
-          {"selection", write(run.selection)},
-          {"costs", costs}};
+  return {
+      {"version", run.version}, {"started", run.started},        {"seconds", to_microseconds(run.seconds)},
+      {"jobs", run.jobs},       {"oracle", run.oracle},          {"judge_target", run.judge_target},
+      {"mpfr", run.mpfr},       {"request", write(run.request)}, {"costs", costs}};
 }
 
 template <class Items, class ToLine>
@@ -131,12 +143,25 @@ std::string lines(const Items& items, ToLine to_line) {
 
 }  // namespace
 
-Json write_example(const Example& example, Signature formats) {
-  return {{"input", {to_hex(*formats.in, example.input)}},
-          {"got", to_hex(*formats.out, example.got)},
-          {"want", to_hex(*formats.out, example.want)},
-          {"length", example.length},
-          {"index", example.index}};
+Json write_input(const Input& input, const Result& result) {
+  Json arguments = Json::array();
+  for (size_t i = 0; i < result.arity(); ++i) arguments.push_back(to_hex(*result.formats.in, input[i]));
+  return arguments;
+}
+
+Json write_example(const Example& example, const Result& result) {
+  const Layout& layout = example.layout;
+  Json json{{"input", write_input(example.input, result)},
+            {"got", to_hex(*result.formats.out, example.got)},
+            {"want", to_hex(*result.formats.out, example.want)},
+            {"length", layout.length},
+            {"index", example.index}};
+  if (layout.offset != 0) json["offset"] = layout.offset;
+  if (layout.neighbours != Neighbours::own)
+    json["neighbours"] = neighbours_names[static_cast<size_t>(layout.neighbours)];
+  if (layout.placement != Placement::usual)
+    json["placement"] = placement_names[static_cast<size_t>(layout.placement)];
+  return json;
 }
 
 std::string write_report(const Report& report) {

@@ -5,6 +5,7 @@
 namespace lastbit {
 
 double Tolerance::sure_ulps(const Format& format, Bits least, Bits most) const {
+  if (format.is_integer()) return atol;
   // The exact values are at least the number before the least answer.
   const Bits smallest = std::min(least - (least > 0 ? 1 : 0), format.max_finite());
   const int widest_gap = format.gap_exponent(std::min(most, format.max_finite()));

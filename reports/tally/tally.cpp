@@ -21,6 +21,7 @@ void merge_each(Map& map, const Map& other) {
 template <class Self, class Archive>
 void each_field(Self& tally, Archive& archive) {
   archive(tally.inputs);
+  archive(tally.unjudged);
   archive(tally.histogram);
   archive(tally.findings);
   archive(tally.slices);
@@ -31,6 +32,9 @@ void each_field(Self& tally, Archive& archive) {
   archive(tally.beyond_tolerance);
   archive(tally.probed);
   archive(tally.probe_findings);
+  archive(tally.searched);
+  archive(tally.search_findings);
+  archive(tally.causes);
   archive(tally.peaks);
 }
 
@@ -100,19 +104,20 @@ void Peak::merge(const Peak& other) {
   steps = std::max(steps, other.steps);
 }
 
-void Occurrences::merge(const Occurrences& other) {
-  count += other.count;
-  if (other.first.precedes(first)) {
-    first = other.first;
-    body = other.body;
+void Occurrences::merge(const Occurrences& more) {
+  count += more.count;
+  if (more.first.precedes(first)) {
+    first = more.first;
+    other = more.other;
   }
-  last = std::max(last, other.last);
+  last = std::max(last, more.last);
 }
 
 void Slice::merge(const Slice& other) {
   residues += other.residues;
   nan_bits += other.nan_bits;
   misrounded += other.misrounded;
+  excused += other.excused;
   if (other.first_nan_ordinal < first_nan_ordinal) {
     first_nan_ordinal = other.first_nan_ordinal;
     first_nan = other.first_nan;
@@ -127,6 +132,7 @@ uint64_t blocks_per_slice(uint64_t set_size) {
 
 void Tally::merge(const Tally& other) {
   inputs += other.inputs;
+  unjudged += other.unjudged;
   add_each(histogram, other.histogram);
   merge_each(findings, other.findings);
   merge_each(slices, other.slices);
@@ -137,6 +143,9 @@ void Tally::merge(const Tally& other) {
   merge_each(beyond_tolerance, other.beyond_tolerance);
   probed += other.probed;
   merge_each(probe_findings, other.probe_findings);
+  searched += other.searched;
+  merge_each(search_findings, other.search_findings);
+  causes.insert(causes.end(), other.causes.begin(), other.causes.end());  // One unit finds them all.
   merge_each(peaks, other.peaks);
 }
 

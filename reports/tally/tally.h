@@ -10,24 +10,27 @@
 #include "oracles/exact/ulps.h"
 #include "oracles/inputs/block.h"
 #include "oracles/support/digest.h"
+#include "reports/tally/cause.h"
 #include "reports/tally/checksums.h"
 #include "reports/tally/finding.h"
 #include "reports/tally/focus.h"
 #include "reports/tally/histogram.h"
+#include "reports/tally/layout.h"
 
 namespace lastbit {
 
 // One result, with its place in the array that the kernel was given.
 struct Example {
-  Bits input = 0;
+  Input input{};
   Bits got = 0;
   Bits want = 0;
-  uint32_t length = 0;
+  Layout layout{};
   uint32_t index = 0;
 
   // The lowest input first; then full blocks before probes.
   [[nodiscard]] bool precedes(const Example& other) const {
-    return std::tie(input, other.length, index, got) < std::tie(other.input, length, other.index, other.got);
+    return std::tuple(input, layout.code(), index, got) <
+           std::tuple(other.input, other.layout.code(), other.index, other.got);
   }
   void merge(const Example& other) {
     if (other.precedes(*this)) *this = other;
@@ -59,10 +62,12 @@ struct Peak {
 struct Occurrences {
   uint64_t count = 0;
   Example first;
-  Bits body = 0;  // For `position`: what first.input gives in a full block.
-  Bits last = 0;
+  // Where a finding compares: what the sweep gave for first.input, or for the input before it if it is
+  // non-monotonic. For `flags`, those that are wrong in the high byte and those raised in the low.
+  Bits other = 0;
+  Bits last = 0;  // The first argument of the last input.
 
-  void merge(const Occurrences& other);
+  void merge(const Occurrences& more);
 };
 
 // A slice of the input set. Its digests are of residues: got - want, as bit patterns. A block that is all
@@ -71,6 +76,7 @@ struct Slice {
   Digest residues{};  // With all NaNs as one.
   Digest nan_bits{};
   uint64_t misrounded = 0;
+  uint64_t excused = 0;  // Their residue is not zero, but they are right as well, or have no answer.
   uint64_t first_nan_ordinal = UINT64_MAX;
   Bits first_nan = 0;
 
@@ -84,6 +90,7 @@ struct Tally {
 
   // Of the sweep: the one fixed layout of full blocks.
   uint64_t inputs = 0;
+  uint64_t unjudged = 0;
   Histogram histogram{};
   std::map<InCell<Finding>, Occurrences> findings;
   std::map<uint64_t, Slice> slices;
@@ -97,7 +104,13 @@ struct Tally {
   std::map<InCell<Finding>, Occurrences> probe_findings;
   Digest probe_digest;  // Of the results that are not those of a full block.
 
-  // Of both.
+  // Of a search, which may meet an input twice.
+  uint64_t searched = 0;
+  std::map<InCell<Finding>, Occurrences> search_findings;
+
+  std::vector<Explanation> causes;
+
+  // Of all.
   std::map<InCell<Stratum>, Peak> peaks;
   std::map<size_t, Example> beyond_tolerance;  // The first, for each of focus.tolerances that has one.
 

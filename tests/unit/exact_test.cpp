@@ -1,5 +1,6 @@
 #include "oracles/exact/exact.h"
 
+#include <bit>
 #include <cmath>
 #include <map>
 
@@ -87,6 +88,12 @@ TEST_CASE("the other ops have their limits and signed zeros", "[exact]") {
       {"elu", {"-1", "-1", "-0", "0", "1e38", "inf", "nan"}},
       {"relu", {"0", "0", "0", "0", "1e38", "inf", "nan"}},
       {"gelu", {"-0", "-0", "-0", "0", "1e38", "inf", "nan"}},
+      {"gelu-tanh", {"-0", "-0", "-0", "0", "1e38", "inf", "nan"}},
+      {"mish", {"-0", "-0", "-0", "0", "1e38", "inf", "nan"}},
+      {"log-sigmoid", {"-inf", "-1e38", "-0.6931472", "-0.6931472", "-0", "-0", "nan"}},
+      {"sinpi", {"nan", "-0", "-0", "0", "0", "nan", "nan"}},
+      {"cospi", {"nan", "1", "1", "1", "1", "nan", "nan"}},
+      {"atanpi", {"-0.5", "-0.5", "-0", "0", "0.5", "0.5", "nan"}},
       {"silu", {"-0", "-0", "-0", "0", "1e38", "inf", "nan"}}};
   for (const auto& [op, outputs] : table) {
     for (size_t i = 0; i < inputs.size(); ++i) {
@@ -94,8 +101,8 @@ TEST_CASE("the other ops have their limits and signed zeros", "[exact]") {
       CHECK(want(op, inputs[i]) == to_decimal(f32(), parse_value(f32(), outputs[i])));
     }
   }
-  CHECK(exact_f32("relu").also_right(0x80000000) == Bits{0x80000000});
-  CHECK(!exact_f32("relu").also_right(0));
+  CHECK(exact_f32("relu").also_right(0x80000000, 0x80000000));
+  CHECK(!exact_f32("relu").also_right(0, 0x80000000));
 }
 
 TEST_CASE("a remainder too small for any precision still decides", "[exact]") {
@@ -107,8 +114,8 @@ TEST_CASE("a remainder too small for any precision still decides", "[exact]") {
   CHECK(error("cosh", "1e-30", "0x3f7fffff") == 0.5001);
   CHECK(error("exp", "-1e38", "0x00000001") == 1);
   CHECK(error("softplus", "0x7e000001", "0x7e000000") == 1.0001);
-  CHECK(Exact(find_op("sin"), {&f32(), &f32()}, Rounding::down).answer(0x10000000).want == 0x0fffffff);
-  CHECK(Exact(find_op("exp"), {&f32(), &f32()}, Rounding::zero).answer(0x7f000000).want == 0x7f7fffff);
+  CHECK(Exact(find_op("sin"), {&f32(), &f32()}, {Rounding::down}).answer(0x10000000).want == 0x0fffffff);
+  CHECK(Exact(find_op("exp"), {&f32(), &f32()}, {Rounding::zero}).answer(0x7f000000).want == 0x7f7fffff);
 }
 
 TEST_CASE("errors that are exactly a decimal are not rounded past it", "[exact]") {
@@ -133,17 +140,109 @@ TEST_CASE("infinity is a step only within one step of overflow", "[exact]") {
 TEST_CASE("MPFR's answers agree with Arb's", "[exact]") {
   const Format& f64 = find_format("f64");
   for (const Op& op : all_ops()) {
-    if (rounds_to_integer(op.expr->primitive.family)) continue;
     int compared = 0;
     for (uint64_t i = 0; i < 200; ++i) {
       const double x = std::ldexp(static_cast<double>(static_cast<int64_t>(mix(i)) >> 11),
                                   static_cast<int>(mix(~i) % 10) - 57);
-      const Ball value = expand(op.expr, Series(Ball(x), 1, 2000))[0];
+      const std::array arguments{Series(Ball(x), 1, 2000), Series(Ball(0.7 - x * x), 1, 2000),
+                                 Series(Ball(x / 3), 1, 2000)};
+      const Ball value = expand(op.expr, arguments)[0];
       if (arb_is_finite(value) == 0) continue;
       CAPTURE(op.name, x);
-      REQUIRE(f64.to_double(Exact(op, {&f64, &f64}).answer(round_to(f64, x)).want) == value.midpoint());
+      REQUIRE(f64.to_double(Exact(op, {&f64, &f64})
+                                .answer({round_to(f64, x), round_to(f64, 0.7 - x * x), round_to(f64, x / 3)})
+                                .want) == value.midpoint());
       ++compared;
     }
     CHECK(compared > 20);
   }
+}
+
+TEST_CASE("special pairs are those of the C library, in every mode", "[exact]") {
+  using Function = double (*)(double, double);
+  const std::map<std::string, Function> library{{"pow", pow},
+                                                {"atan2", atan2},
+                                                {"hypot", hypot},
+                                                {"fmod", fmod},
+                                                {"fdim", fdim},
+                                                {"copysign", copysign},
+                                                {"fmin", fmin},
+                                                {"fmax", fmax},
+                                                {"remainder", remainder},
+                                                {"add", [](double x, double y) { return x + y; }},
+                                                {"sub", [](double x, double y) { return x - y; }},
+                                                {"mul", [](double x, double y) { return x * y; }},
+                                                {"div", [](double x, double y) { return x / y; }}};
+  std::vector<double> values;
+  for (const double size : {0.0, 0.5, 1.0, 2.0, 3.0, 0x1p100, double{INFINITY}, double{NAN}})
+    values.insert(values.end(), {size, -size});
+  for (const auto& [op, function] : library) {
+    for (const double x : values) {
+      for (const double y : values) {
+        CAPTURE(op, x, y);
+        const Input input(std::bit_cast<uint32_t>(static_cast<float>(x)),
+                          std::bit_cast<uint32_t>(static_cast<float>(y)));
+        const Bits theirs = round_to(f32(), function(x, y));
+        REQUIRE((exact_f32(op).answer(input).want == theirs || exact_f32(op).also_right(input, theirs)));
+      }
+    }
+  }
+  const Exact down(find_op("sub"), {&f32(), &f32()}, {Rounding::down});
+  CHECK(down.answer({0x3f800000, 0x3f800000}).want == 0x80000000);
+  CHECK(down.answer({0, 0x80000000}).want == 0);
+  CHECK(exact_f32("maximum").answer({0x80000000, 0}).want == 0);
+  CHECK(!exact_f32("maximum").also_right({0x80000000, 0}, 0x80000000));
+  CHECK(!exact_f32("fmax").also_right({0x80000000, 0xbf800000}, 0));
+  CHECK(f32().is_nan(exact_f32("minimum").answer({0x7fc00000, 0}).want));
+}
+
+TEST_CASE("an expression is taken exactly", "[exact]") {
+  CHECK(want("(x + 1e30) - 1e30", "1.5") == "1.5");
+  CHECK(want("-x^2 + 2^-x * 2**3**0", "3") == "-8.75");
+  CHECK(want("x - 0x1.8p1 / 2 / 3", "1") == "0.5");
+  CHECK(want("0.5*x*(1 + erf(x/sqrt(2)))", "-13") == want("gelu", "-13"));
+  CHECK(want("log(1 + exp(x))", "1e38") == "1e+38");
+  CHECK(want("exp(x) - 1", "-0") == "0");
+  CHECK(want("sin(pi*x)", "3") == "0");
+  CHECK(want("sin(x/3)", "1e30") == want("sin(x*2/6)", "1e30"));
+  CHECK(want("(exp(x) - exp(-x)) / (exp(x) + exp(-x))", "1e30") == "1");
+  CHECK(error("x*0.1", "10", "1") == 0);
+  CHECK(exact_f32("x/x").answer(0).standing == Standing::unjudged);
+  CHECK(exact_f32("sqrt(x)").answer(0xbf800000).standing == Standing::judged);
+  CHECK(want("exp(log(x))", "3") == "3");
+  CHECK(Exact(find_op("exp(log(x))"), {&f32(), &f32()}, {Rounding::up}).answer(0x40400000).standing ==
+        Standing::undecided);
+  CHECK(find_op("X * Y + z").arity == 3);
+  for (const char* bad : {"x +", "2x", "x y", "(x", "x)", "y + 1", "3", "foo(x)", "pow(x)", "x + q",
+                          "1e99999 * x", "x ** ", ""})
+    CHECK_THROWS_AS(find_op(bad), Error);
+}
+
+TEST_CASE("casts follow the format's overflow rules, and the policy", "[exact]") {
+  const auto cast = [](const char* formats, const char* input, Mode mode = {}) {
+    const Exact exact(find_op("cast"), Signature::parse(formats), mode);
+    const Answer answer = exact.answer(parse_value(*exact.formats().in, input));
+    return answer.standing == Standing::judged ? to_decimal(*exact.formats().out, answer.want) : "unjudged";
+  };
+  const Mode saturate{.saturate = true};
+  CHECK(cast("f32:e4m3fn", "464") == "448");
+  CHECK(cast("f32:e4m3fn", "465") == "nan");
+  CHECK(cast("f32:e4m3fn", "465", saturate) == "448");
+  CHECK(cast("f32:e4m3fn", "1e9", {Rounding::zero}) == "448");
+  CHECK(cast("f32:e4m3fn", "-inf", saturate) == "-448");
+  CHECK(cast("f32:e5m2", "61440") == "inf");
+  CHECK(cast("f32:e5m2", "61440", saturate) == "57344");
+  CHECK(cast("f32:e4m3fnuz", "-1e-9") == "0");
+  CHECK(cast("f32:e4m3fnuz", "248") == "nan");
+  CHECK(cast("f32:e2m1", "100") == "6");
+  CHECK(cast("f32:e2m1", "nan") == "unjudged");
+  CHECK(cast("f32:i32", "-2.9") == "-2");
+  CHECK(cast("f32:i32", "2.5", {Rounding::nearest}) == "2");
+  CHECK(cast("f32:i32", "-2147483648") == "-2147483648");
+  CHECK(cast("f32:i32", "2147483648") == "unjudged");
+  CHECK(cast("f32:u32", "-0.9") == "0");
+  CHECK(cast("f32:u32", "-1") == "unjudged");
+  CHECK(cast("f64:u64", "1e30", saturate) == "18446744073709551615");
+  CHECK(cast("i64:bf16", "16973823") == "16900000");
+  CHECK(cast("i64:i8", "-9223372036854775808", saturate) == "-128");
 }

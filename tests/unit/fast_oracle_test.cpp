@@ -3,9 +3,11 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <list>
 #include <memory>
 
+#include "oracles/inputs/window.h"
 #include "oracles/support/simd.h"
 #include "tests/unit/catch.h"
 #include "tests/unit/planted.h"
@@ -33,8 +35,8 @@ Tally with_earlier_peaks(const Tally& truth, bool just_below) {
 
 // Now and then a cut inside the block, or a tolerance that some results meet and some do not.
 Focus focus_for(const InputBlock& inputs, size_t kernel) {
-  const uint64_t random = mix(inputs.first, kernel);
-  if (random % 16 == 0) return {{inputs.first + (1 | (random >> 8) % block_size)}, {}};
+  const uint64_t random = mix(inputs.x().first + inputs.columns[1].first, kernel);
+  if (random % 16 == 0 && inputs.is_run()) return {{inputs.x().first + (1 | (random >> 8) % block_size)}, {}};
   if (random % 16 > 2) return {};
   return {{},
           {{{0, UINT64_MAX},
@@ -46,11 +48,17 @@ Focus focus_for(const InputBlock& inputs, size_t kernel) {
 template <class Word>
 class Comparison {
  public:
-  Comparison(const Exact& exact, uint64_t set_size)
+  // Unless `thorough`, on one of the judge's targets, and with some of the kernels.
+  Comparison(const Exact& exact, uint64_t set_size, bool thorough)
       : kernels_(planted_kernels(exact)),
         answers_(exact, Oracle::fast),
         slow_(exact, Oracle::mpfr, set_size) {
-    for (const std::string& target : simd_targets()) {
+    const uint64_t random = digest_of(exact.op().name + exact.formats().name() + exact.mode().suffix()).low;
+    if (!thorough) targets_ = {targets_[random % 2 == 0 ? 0 : random / 2 % targets_.size()]};
+    for (size_t k = kernels_.size(); !thorough && k-- > 3;) {
+      if (mix(random, k) % 3 != 0) kernels_.erase(kernels_.begin() + static_cast<ptrdiff_t>(k));
+    }
+    for (const std::string& target : targets_) {
       use_simd_target(target);
       fast_.emplace_back(exact, Oracle::fast, set_size);
     }
@@ -70,10 +78,10 @@ class Comparison {
     REQUIRE(truths[0].slices.begin()->second.misrounded == 0);
 
     auto judge = fast_.begin();
-    for (const std::string& target : simd_targets()) {
+    for (const std::string& target : targets_) {
       use_simd_target(target);
       for (size_t k = 0; k < kernels_.size(); ++k) {
-        CAPTURE(target, kernels_[k].name, inputs.first);
+        CAPTURE(target, kernels_[k].name, inputs.x().first, inputs.columns[1].first);
         check_kernel(*judge, {&inputs, results[k].data()}, truths[k], k == 0);
       }
       ++judge;
@@ -97,56 +105,163 @@ class Comparison {
     }
   }
 
+  std::vector<std::string> targets_ = simd_targets();
   std::vector<Planted> kernels_;
   Reference<Word> answers_;
   Judge<Word> slow_;
   std::list<Judge<Word>> fast_;
 };
 
-template <class Word>
-void compare_as(const Exact& exact) {
+// `some` takes fewer binades, kernels and targets, unless the slow lane runs it.
+enum Depth { all, some };
+
+std::vector<InputBlock> blocks_for(const Exact& exact, const InputSet& set, Depth depth) {
   const Format& in = *exact.formats().in;
-  CAPTURE(exact.op().name, exact.formats().name());
-  const auto comparison =
-      std::make_unique<Comparison<Word>>(exact, in.width == 16 ? block_size : in.all_bits() + 1);
-  if (in.width == 16) {
-    for (Bits first = 0; first <= in.all_bits(); first += block_size)
-      comparison->check({0, block_size, first});
-    return;
+  const size_t arity = exact.op().arity;
+  const uint64_t seed =
+      mix(digest_of(exact.op().name + exact.mode().suffix()).low, thorough_seed().value_or(0));
+  Random random(seed);
+  std::vector<InputBlock> blocks;
+  if (arity == 1 && in.width == 32) {
+    for (uint32_t binade = 0; binade < in.binade_count(); ++binade) {
+      const uint32_t field = binade % 256;
+      const bool eventful = field <= 1 || field >= 253 || (field >= 124 && field <= 134);
+      if (thorough_seed() || in.is_integer() || (eventful && (depth == all || random.below(3) == 0)) ||
+          random.below(depth == all ? 12 : 40) == 0)
+        blocks.push_back(seeded_run(in, binade, seed));
+    }
+    return blocks;
   }
-  const uint64_t seed = mix(digest_of(exact.op().name).low, thorough_seed().value_or(0));
-  for (uint32_t binade = 0; binade < in.binade_count(); ++binade) {
-    const uint32_t field = binade % 256;
-    const bool eventful = field <= 1 || field >= 253 || (field >= 124 && field <= 134);
-    if (thorough_seed() || eventful || mix(seed, ~binade) % 12 == 0)
-      comparison->check(seeded_run(in, binade, seed));
+  const uint64_t count = (depth == all ? 32 : 6) * (thorough_seed() ? 8 : 1);
+  for (uint64_t i = 0; i < std::min(count, set.block_count()); ++i)
+    blocks.push_back(set.block(set.block_count() <= count ? i : random.below(set.block_count())));
+  // Dense windows, as a search has them, are where polynomials pay.
+  for (uint64_t i = 0; i < count && !set.exhaustive() && !in.is_integer(); ++i) {
+    Window window{.seed = random.bits()};
+    const Input centre = set[random.below(set.size())];
+    for (size_t k = 0; k < arity; ++k) {
+      const Bits reach = Bits{1} << std::max(in.fraction_bits() - random.from(9, 20), 0);
+      window.sides[k] = {centre[k] - std::min(reach, centre[k]),
+                         centre[k] + std::min(reach, in.all_bits() - centre[k])};
+    }
+    blocks.push_back(window.block(0, arity));
+  }
+  return blocks;
+}
+
+template <class Word>
+void compare_as(const Exact& exact, Depth depth) {
+  CAPTURE(exact.op().name, exact.formats().name(), exact.mode().suffix());
+  const InputSet set({std::string(exact.input_bits() <= 32 ? InputSpec::exhaustive : InputSpec::quick)},
+                     exact);
+  const auto comparison =
+      std::make_unique<Comparison<Word>>(exact, set.size(), depth == all || thorough_seed());
+  for (InputBlock& block : blocks_for(exact, set, depth)) {
+    if (exact.input_bits() <= 16) block.index = 0;  // Its outputs are stored, and one block's are enough.
+    comparison->check(block);
   }
 }
 
-void compare(std::string_view op, std::string_view format) {
-  const Exact exact(find_op(op), Signature::parse(format));
-  exact.formats().out->width == 64 ? compare_as<uint64_t>(exact) : compare_as<uint32_t>(exact);
+void compare(std::string_view op, std::string_view format, Depth depth = all, Mode mode = {}) {
+  const Exact exact(find_op(op), Signature::parse(format), mode);
+  exact.formats().out->width == 64 ? compare_as<uint64_t>(exact, depth) : compare_as<uint32_t>(exact, depth);
+}
+
+template <class Visitor>
+void each_op(size_t least_arity, size_t most_arity, Visitor visit) {
+  for (const Op& op : all_ops()) {
+    if (op.arity >= least_arity && op.arity <= most_arity) visit(op.name);
+  }
 }
 
 }  // namespace
 
 TEST_CASE("the fast path equals MPFR on all 16-bit inputs", "[fast-16]") {
-  for (const Op& op : all_ops()) {
-    compare(op.name, "f16");
-    compare(op.name, "bf16");
-  }
+  each_op(1, 1, [](const std::string& op) { compare(op, "f16"), compare(op, "bf16"); });
 }
 
 TEST_CASE("the fast path equals MPFR on runs of f32", "[fast-32]") {
-  for (const Op& op : all_ops()) compare(op.name, "f32");
+  each_op(1, 1, [](const std::string& op) { compare(op, "f32"); });
 }
 
 TEST_CASE("the fast path equals MPFR from one format to another", "[fast-mixed]") {
   for (const char* in : {"f32", "f16", "bf16"}) {
-    for (const Format& out : all_formats()) compare("cast", fmt::format("{}:{}", in, out.name));
+    for (const char* out : {"f64", "f32", "f16", "bf16"}) compare("cast", fmt::format("{}:{}", in, out));
   }
   for (const char* op : {"exp", "sin", "tan", "tanh", "softplus", "round"}) {
     for (const char* format : {"f32:f16", "f32:bf16", "f16:f32", "bf16:f32"}) compare(op, format);
   }
   compare("floor", "f32:f64");
+  for (const char* format : {"f32:f64", "f64:f32", "f64:f16", "f32:e4m3fn", "f16:e5m2fnuz", "e2m3"}) {
+    for (const char* op : {"exp", "sin", "lgamma"}) compare(op, format, some);
+  }
+}
+
+TEST_CASE("the fast path equals MPFR on casts between any two formats, under each policy", "[fast-casts]") {
+  for (uint64_t i = 0; const Format& out : all_formats()) {
+    for (const Format& in : all_formats()) {
+      for (Mode mode : every_rounding()) {
+        for (const bool saturate : {false, true}) {
+          mode.saturate = saturate;
+          if (mix(++i, thorough_seed().value_or(0)) % (in.name == "f32" ? 2 : 8) == 0 ||
+              (thorough_seed() && in.name == "f32"))
+            compare("cast", fmt::format("{}:{}", in.name, out.name), some, mode);
+        }
+      }
+    }
+  }
+}
+
+TEST_CASE("the fast path equals MPFR in the directed modes and with flush-to-zero", "[fast-modes]") {
+  each_op(1, 1, [](const std::string& op) {
+    for (const Rounding rounding : {Rounding::zero, Rounding::up, Rounding::down}) {
+      compare(op, "f32", some, {rounding, rounding == Rounding::zero});
+      compare(op, rounding == Rounding::up ? "f16" : "bf16", some,
+              {rounding, false, rounding == Rounding::down});
+    }
+  });
+}
+
+TEST_CASE("the fast path equals MPFR in f64", "[fast-64]") {
+  each_op(1, 1, [](const std::string& op) {
+    compare(op, "f64", some);
+    compare(op, "f64", some, every_rounding()[1 + op.size() % 3]);
+  });
+}
+
+TEST_CASE("the fast path equals MPFR with several arguments", "[fast-tuples]") {
+  each_op(2, 4, [](const std::string& op) {
+    for (const char* format : {"f16", "bf16", "f32", "f64", "e4m3fn", "e5m2fnuz", "e2m1", "bf16:f32"}) {
+      compare(op, format, some);
+      compare(op, format, some, every_rounding()[1 + (op.size() + format[1]) % 3]);
+    }
+  });
+}
+
+TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
+  for (const char* op : {"x*erfc(-x/sqrt(2))/2",
+                         "0.5*x*(1+erf(x/sqrt(2)))",
+                         "0.5*x*(1+tanh(0.7978845608*(x+0.044715*x^3)))",
+                         "log(1+exp(x))",
+                         "sin(x)/x",
+                         "x+1",
+                         "3*x",
+                         "x*0.1",
+                         "x*x",
+                         "x*fmin(fmax(x+3,0),6)/6",
+                         "cos(2*pi*x)",
+                         "2^x-1",
+                         "x-floor(x)",
+                         "exp(-1/x)",
+                         "pow(x,1.5)",
+                         "fmod(x,3)",
+                         "atan2(1,x)",
+                         "x*y-z*w",
+                         "silu(x)*y",
+                         "hypot(x,y)/z",
+                         "tan(x+y)",
+                         "copysign(x,log(y))"}) {
+    for (const char* format : {"f32", "f16", "f64"}) compare(op, format, some);
+    compare(op, "f32", some, every_rounding()[1 + std::strlen(op) % 3]);
+  }
 }

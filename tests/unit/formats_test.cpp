@@ -1,6 +1,7 @@
 #include <bit>
 #include <cfenv>
 #include <cmath>
+#include <map>
 
 #include "oracles/formats/rounding.h"
 #include "oracles/formats/text.h"
@@ -26,7 +27,7 @@ TEST_CASE("rounding to f32 agrees with the hardware in every mode", "[formats]")
       std::fesetround(hardware_mode);
       const volatile auto cast = static_cast<float>(number);
       std::fesetround(FE_TONEAREST);
-      REQUIRE(round_to(f32, Real::exactly(number), 0, mode).bits == std::bit_cast<uint32_t>(float{cast}));
+      REQUIRE(round_to(f32, Real::exactly(number), 0, {mode}).bits == std::bit_cast<uint32_t>(float{cast}));
     }
   }
 }
@@ -77,4 +78,35 @@ TEST_CASE("text is rounded once, and decimals read back", "[formats]") {
     REQUIRE(f16.same(parse_value(f16, to_decimal(f16, bits)), bits));
   CHECK(to_decimal(f32, 0x42c80000) == "100");
   CHECK(to_hex(f32, 1) == "0x00000001");
+}
+
+TEST_CASE("the small formats have the values of their specifications", "[formats]") {
+  const std::map<std::string, std::array<double, 3>> smallest_largest_count{
+      {"e4m3fn", {0x1p-9, 448, 254}},
+      {"e5m2", {0x1p-16, 57344, 248}},
+      {"e4m3fnuz", {0x1p-10, 240, 255}},
+      {"e5m2fnuz", {0x1p-17, 57344, 255}},
+      {"e3m2", {0.0625, 28, 64}},
+      {"e2m3", {0.125, 7.5, 64}},
+      {"e2m1", {0.5, 6, 16}}};
+  for (const auto& [name, facts] : smallest_largest_count) {
+    const Format& format = find_format(name);
+    double finite = 0;
+    for (Bits stored = 0; stored >> format.stored_width() == 0; ++stored) {
+      const Bits bits = format.decode(stored);
+      REQUIRE(format.encode(bits) == stored);
+      REQUIRE(parse_value(format, to_hex(format, bits)) == bits);
+      REQUIRE(format.same(parse_value(format, to_decimal(format, bits)), bits));
+      finite += format.is_finite(bits) ? 1 : 0;
+    }
+    CHECK(std::array{format.to_double(format.decode(1)), format.to_double(format.largest()), finite} ==
+          facts);
+  }
+  for (const auto& [name, text] : {std::pair("e4m3fn", "500"),
+                                   {"e2m1", "nan"},
+                                   {"e3m2", "0x40"},
+                                   {"i8", "128"},
+                                   {"u8", "-1"},
+                                   {"i32", "1.5"}})
+    CHECK_THROWS_AS(parse_value(find_format(name), text), Error);
 }

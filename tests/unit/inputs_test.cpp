@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <set>
 
 #include "oracles/formats/text.h"
@@ -14,7 +16,7 @@ InputSet make_set(std::string_view op, std::string_view format, std::string_view
                   std::string_view range = "", uint64_t seed = 0) {
   const Exact exact(find_op(op), Signature::parse(format));
   InputSpec spec{*InputSpec::find_generator(generator), seed};
-  if (!range.empty()) spec.range = ValueRange::parse(*exact.formats().in, range);
+  if (!range.empty()) spec.ranges = ValueRange::parse_each(*exact.formats().in, range, exact.op().arity);
   return {spec, exact};
 }
 
@@ -22,7 +24,7 @@ std::vector<Bits> all_of(const InputSet& set) {
   std::vector<Bits> inputs;
   for (uint64_t index = 0; index < set.block_count(); ++index) {
     const InputBlock block = set.block(index);
-    for (uint32_t lane = 0; lane < block.count; ++lane) inputs.push_back(block[lane]);
+    for (uint32_t lane = 0; lane < block.count; ++lane) inputs.push_back(block.x()[lane]);
   }
   return inputs;
 }
@@ -59,7 +61,7 @@ TEST_CASE("quick@1 never changes", "[inputs]") {
     for (const char* format : {"f32", "f64"})
       digests.push_back(make_set(op.name, format, "quick@1").digest());
   }
-  for (const char* format : {"f32:f16", "f64:f32", "f64:bf16"})
+  for (const char* format : {"f32:f16", "f64:f32", "f64:bf16", "f32:e4m3fn", "i64:f32", "f32:i32"})
     digests.push_back(make_set("cast", format, "quick@1", "-3:1e9", 7).digest());
   CHECK(digest_of(digests).hex() == "a2aba13b44e75d3ac65e4a9907b0c833");
   CHECK(make_set("exp", "f32", "quick", "", 1).digest() != digests[0]);
@@ -87,8 +89,46 @@ TEST_CASE("ordinals and blocks name the same inputs", "[inputs]") {
     const std::vector<Bits> inputs = all_of(set);
     REQUIRE(inputs.size() == set.size());
     for (uint64_t ordinal = 0; ordinal < set.size(); ++ordinal) {
-      REQUIRE(set[ordinal] == inputs[ordinal]);
+      REQUIRE(set[ordinal].x() == inputs[ordinal]);
       REQUIRE(set.ordinal_of(inputs[ordinal]) == ordinal);
     }
   }
+}
+
+TEST_CASE("quick walks one extra bit through each midpoint of a narrowing cast", "[inputs]") {
+  const InputSet doubles = make_set("cast", "f64:bf16", "quick");
+  for (int bit = 9; bit <= 52; ++bit) {
+    REQUIRE(doubles.holds(std::bit_cast<Bits>(1 + 0x1p-8 + std::ldexp(1, -bit))));
+    REQUIRE(doubles.holds(std::bit_cast<Bits>(-0x1p77 * (1 + 0x3p-8 - std::ldexp(1, -bit)))));
+  }
+  const InputSet integers = make_set("cast", "i64:bf16", "quick");
+  CHECK((integers.holds(16973823) && integers.holds(static_cast<Bits>(-16973823))));
+  CHECK(make_set("cast", "f32:f16", "quick").holds(0x33000001));
+}
+
+TEST_CASE("quick has the values nearest to a multiple of pi / 2", "[inputs]") {
+  // Muller, "Elementary Functions", gives both as the worst of their formats.
+  CHECK(make_set("cos", "f64", "quick").holds(std::bit_cast<Bits>(6381956970095103 * 0x1p797)));
+  CHECK(make_set("sin", "f32", "quick").holds(std::bit_cast<uint32_t>(16367173 * 0x1p72F)));
+}
+
+TEST_CASE("tuples ascend, keep to each argument's range, and have their ordinals", "[inputs]") {
+  for (const InputSet& set : {make_set("pow", "f32", "quick", "0:9,-3:3+nan"),
+                              make_set("add", "f16", "exhaustive", "1:1.01,-0.001:9"),
+                              make_set("fma", "e2m1", "quick"), make_set("mul", "e4m3fnuz", "quick")}) {
+    REQUIRE(set.size() > 4000);
+    for (uint64_t index = 0; index < set.block_count(); ++index) {
+      const InputBlock block = set.block(index);
+      for (uint32_t lane = 0; lane < block.count; lane += 7) {
+        const uint64_t ordinal = index * block_size + lane;
+        REQUIRE((block[lane] == set[ordinal] && set.ordinal_of(block[lane]) == ordinal &&
+                 set.domain().holds(block[lane])));
+        REQUIRE((ordinal == 0 || set[ordinal - 1] < block[lane]));
+      }
+    }
+  }
+  CHECK(make_set("mul", "e4m3fnuz", "quick").size() == 65536);
+  CHECK(make_set("hypot", "bf16", "exhaustive").size() == uint64_t{1} << 32);
+  CHECK(all_of(make_set("cast", "i8:f32", "quick", "-2:1.4")) == std::vector<Bits>{0, 1, 0xfe, 0xff});
+  CHECK_THROWS_AS(make_set("fma", "f16", "exhaustive"), Error);
 }

@@ -1,4 +1,6 @@
 // The judge against a slow one that follows the manual input by input, and shares only MPFR with it.
+#include <set>
+
 #include <memory>
 
 #include "oracles/inputs/input_set.h"
@@ -10,23 +12,42 @@ using namespace lastbit::testing;
 
 namespace {
 
-int64_t half_steps(const Format& format, Bits bits) {
-  const auto half = static_cast<int64_t>(format.magnitude(bits) / 2);
-  return format.is_negative(bits) ? -half : half;
+bool is_as_if_flushed(const Exact& exact, const Example& seen) {
+  const auto [in, out] = exact.formats();
+  for (const Bits kept : {Bits{0}, in->sign_bit()}) {
+    Input flushed = seen.input;
+    for (Bits& bits : flushed.arguments) bits = in->is_subnormal(bits) ? bits & kept : bits;
+    if (flushed != seen.input && out->same(seen.got, exact.answer(flushed).want)) return true;
+  }
+  return false;
+}
+
+// Out of range means that even the neighbour on the range's side is not within it.
+bool is_out_of_range(const Exact& exact, Bits got) {
+  const Format& out = *exact.formats().out;
+  if (out.is_integer()) return false;
+  const auto neighbour = [&](double toward) {
+    const bool outward = out.magnitude(got) == 0 || out.is_negative(got) == (toward < 0);
+    return out.magnitude(got) == 0 ? toward * out.to_double(1) : out.to_double(outward ? got + 1 : got - 1);
+  };
+  const auto end = [](const Expr& expr) { return enclose(expr, {}, 200).low.value; };
+  return out.is_finite(got) && ((mpfr_number_p(end(exact.op().range.low)) != 0 &&
+                                 mpfr_cmp_d(end(exact.op().range.low), neighbour(1)) >= 0) ||
+                                (mpfr_number_p(end(exact.op().range.high)) != 0 &&
+                                 mpfr_cmp_d(end(exact.op().range.high), neighbour(-1)) <= 0));
 }
 
 std::optional<Finding> finding_of(const Exact& exact, const Example& seen, bool below_normal,
                                   std::optional<Ulps> error) {
-  const auto [in, out] = exact.formats();
-  const bool as_if_zero =
-      in->is_subnormal(seen.input) && (out->same(seen.got, exact.answer(0).want) ||
-                                       out->same(seen.got, exact.answer(seen.input & in->sign_bit()).want));
-  const bool flushed = as_if_zero || (below_normal && out->magnitude(seen.got) == 0);
-  if (out->same(seen.got, seen.want)) return std::nullopt;
-  if (flushed && (!error || *error > Ulps::one())) return Finding::flush;
-  if (out->is_nan(seen.got) || out->is_nan(seen.want)) return Finding::nan;
+  const Format& out = *exact.formats().out;
+  if (out.same(seen.got, seen.want) || out.is_integer()) return std::nullopt;
+  const bool flushed = is_as_if_flushed(exact, seen) ||
+                       (below_normal && out.magnitude(seen.got) == 0 && out.magnitude(seen.want) != 0);
+  if (flushed && (!error || *error > Ulps::one() || exact.mode().ftz)) return Finding::flush;
+  if (out.is_nan(seen.got) || out.is_nan(seen.want)) return Finding::nan;
   if (!error) return Finding::infinity;
-  return out->magnitude(seen.got | seen.want) == 0 ? std::optional(Finding::zero_sign) : std::nullopt;
+  if (is_out_of_range(exact, seen.got)) return Finding::out_of_range;
+  return out.magnitude(seen.got | seen.want) == 0 ? std::optional(Finding::zero_sign) : std::nullopt;
 }
 
 // Returns whether it is misrounded.
@@ -34,25 +55,44 @@ bool judge_slowly(const Exact& exact, Example seen, Tally& tally) {
   const auto [in, out] = exact.formats();
   const Answer answer = exact.answer(seen.input);
   seen.want = answer.want;
-  if (exact.also_right(seen.input) == seen.got) seen.got = seen.want;
-  const bool below_normal = out->magnitude(seen.want) < out->min_normal() + (answer.high < 0 ? 1 : 0);
+
+  tally.unjudged += answer.standing == Standing::unjudged ? 1 : 0;
+  const bool wrong = !out->same(seen.got, seen.want);
+  if (answer.standing != Standing::judged || (wrong && exact.also_right(seen.input, seen.got))) return false;
+  const bool below_normal =
+      !out->is_integer() && out->magnitude(seen.want) < out->min_normal() + (answer.high < 0 ? 1 : 0);
   const std::optional<Ulps> error = exact.error(seen.input, seen.got);
   const std::optional<Finding> finding = finding_of(exact, seen, below_normal, error);
-  if (finding) merge_into(tally.findings, {*finding, in->binade(seen.input)}, {1, seen, 0, seen.input});
+  if (finding == Finding::flush && exact.mode().ftz) return false;
+  const uint32_t binade = in->binade(seen.input.x());
+  if (finding) merge_into(tally.findings, {*finding, binade}, {1, seen, 0, seen.input.x()});
   if (error) {
-    const Bits got = out->magnitude(seen.got);
-    const Bits want = out->magnitude(seen.want);
-    const uint64_t steps =
-        out->is_negative(seen.got ^ seen.want) ? got + want : std::max(got, want) - std::min(got, want);
+    const uint64_t steps = out->steps_between(seen.got, seen.want);
     const auto capped = static_cast<int64_t>(std::min<uint64_t>(steps, 1 << 20));
-    const bool upward = steps > 4 ? half_steps(*out, seen.got) > half_steps(*out, seen.want)
-                                  : out->to_double(seen.got) > out->to_double(seen.want);
-    ++tally.histogram[histogram_bin(upward ? capped : -capped)];
-    Stratum stratum = below_normal || in->is_subnormal(seen.input) ? Stratum::subnormal : Stratum::normal;
+    ++tally.histogram[histogram_bin(out->rank(seen.got) > out->rank(seen.want) ? capped : -capped)];
+    Stratum stratum =
+        below_normal || seen.input.any(*in, &Format::is_subnormal) ? Stratum::subnormal : Stratum::normal;
     if (finding == Finding::flush) stratum = Stratum::flushed;
-    merge_into(tally.peaks, {stratum, in->binade(seen.input)}, {*error, seen, steps});
+    merge_into(tally.peaks, {stratum, binade}, {*error, seen, steps});
   }
-  return !out->same(seen.got, seen.want);
+  return wrong;
+}
+
+void check_order_slowly(const Exact& exact, const Example& before, const Example& seen, Tally& tally) {
+  const auto [in, out] = exact.formats();
+  const double from = in->to_double(before.input.x());
+  const double to = in->to_double(seen.input.x());
+  const int direction = in->is_integer() || out->is_integer()
+                            ? 0
+                            : exact.op().direction[in->is_negative(seen.input.x()) ? 0 : 1];
+  const double step = out->to_double(seen.got) > out->to_double(before.got)   ? 1
+                      : out->to_double(seen.got) < out->to_double(before.got) ? -1
+                                                                              : 0;
+  if (in->is_negative(before.input.x() ^ seen.input.x()) || std::isnan(to) ||
+      !(direction * step * (to > from ? 1 : -1) < 0))
+    return;
+  merge_into(tally.findings, {Finding::non_monotonic, in->binade(seen.input.x())},
+             {1, seen, before.got, seen.input.x()});
 }
 
 template <class Word>
@@ -63,7 +103,7 @@ void check_block(const Exact& exact, const InputBlock& inputs) {
   reference->add_answers();
   judge->load(inputs);
   for (const Planted& kernel : planted_kernels(exact)) {
-    CAPTURE(exact.op().name, exact.formats().name(), kernel.name, inputs.first);
+    CAPTURE(exact.op().name, exact.formats().name(), exact.mode().suffix(), kernel.name, inputs.x().first);
     const Lanes<Word> got = results_of(kernel, inputs, reference->block().want);
     Tally fast;
     judge->sweep({&inputs, got.data()}, fast);
@@ -72,9 +112,16 @@ void check_block(const Exact& exact, const InputBlock& inputs) {
     slow.peaks.clear();
     slow.findings.clear();
     slow.histogram = {};
+    slow.unjudged = 0;
     uint64_t& misrounded = slow.slices.at(0).misrounded = 0;
     for (uint32_t lane = 0; lane < inputs.count; ++lane) {
-      misrounded += judge_slowly(exact, {inputs[lane], got[lane], 0, block_size, lane}, slow) ? 1 : 0;
+      const Bits want = reference->block().want[lane];
+      const Bits signed_zero = exact.formats().out->encoding == Encoding::unsigned_zero && got[lane] == 0
+                                   ? want & exact.formats().out->sign_bit()
+                                   : 0;
+      const Example seen{inputs[lane], got[lane] | signed_zero, want, {}, lane};
+      misrounded += judge_slowly(exact, seen, slow) ? 1 : 0;
+      if (lane > 0) check_order_slowly(exact, {inputs[lane - 1], got[lane - 1]}, seen, slow);
     }
     INFO(difference(fast, slow));
     REQUIRE(difference(fast, slow).empty());
@@ -82,39 +129,51 @@ void check_block(const Exact& exact, const InputBlock& inputs) {
 }
 
 // Every edge of the quick set is too many for the slow judge, so a spread of them, and those near the ends.
-std::vector<Bits> spread_of_quick(const Exact& exact, uint64_t count) {
+void check_spread(std::string_view op, std::string_view format, Mode mode = {}) {
+  const Exact exact(find_op(op), Signature::parse(format), mode);
   const Format& in = *exact.formats().in;
   const InputSet set({}, exact);
-  std::vector<Bits> inputs;
-  for (uint64_t i = 0; i < count; ++i) inputs.push_back(set[mix(i) % set.size()]);
-  for (const Bits edge : {Bits{0}, Bits{2}, in.min_normal(), in.power_of_two(0), in.infinity(),
-                          round_to(in, 65520), round_to(in, 0x1p-14)}) {
+  std::set<Input> inputs;
+  for (uint64_t i = 0; i < (op == "cast" ? 600 : exact.op().arity > 1 ? 250 : 50); ++i)
+    inputs.insert(set[mix(i) % set.size()]);
+  const std::array edges{Bits{0},       Bits{2},        in.min_normal(),     round_to(in, 1),
+                         in.infinity(), in.quiet_nan(), round_to(in, 65520), round_to(in, 0x1p-14)};
+  for (const Bits edge : edges) {
     for (const Bits sign : {Bits{0}, in.sign_bit()}) {
-      for (const Bits beside : {edge - 1, edge, edge + 1}) inputs.push_back(sign | in.magnitude(beside));
+      for (const Bits beside : {edge - 1, edge, edge + 1}) {
+        const Input input(sign | (beside & (in.sign_bit() - 1)),
+                          exact.op().arity > 1 ? edges[inputs.size() % edges.size()] : 0);
+        if (set.domain().holds(input)) inputs.insert(input);
+      }
     }
   }
-  std::ranges::sort(inputs);
-  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
-  return inputs;
+  const InputBlock block = InputBlock::of({inputs.begin(), inputs.end()}, exact.op().arity);
+  exact.formats().out->width == 64 ? check_block<uint64_t>(exact, block)
+                                   : check_block<uint32_t>(exact, block);
 }
 
 }  // namespace
 
 TEST_CASE("the judge follows the manual on scattered inputs", "[judge]") {
   for (const Op& op : all_ops()) {
-    for (const char* format : {"f16", "bf16", "f32", "f64", "f32:f16", "f64:f32", "f16:f64"}) {
-      const Exact exact(op, Signature::parse(format));
-      const std::vector<Bits> inputs = spread_of_quick(exact, op.name == "cast" ? 1500 : 60);
-      const InputBlock block{0, static_cast<uint32_t>(inputs.size()), inputs[0], inputs.data()};
-      exact.formats().out->width == 64 ? check_block<uint64_t>(exact, block)
-                                       : check_block<uint32_t>(exact, block);
-    }
+    for (const char* format :
+         {"f16", "bf16", "f32", "f64", "f32:f16", "f64:f32", "f16:f64", "e4m3fnuz", "e3m2"})
+      check_spread(op.name, format);
+    check_spread(op.name, "bf16", {every_rounding()[op.name.size() % 4].rounding, true});
+    check_spread(op.name, "f16", {every_rounding()[op.name.size() % 3].rounding, false, true});
   }
+  for (const Mode& mode : {Mode(), Mode{Rounding::nearest, false, true}, Mode{Rounding::up}}) {
+    for (const char* format :
+         {"f32:e4m3fn", "f32:e2m1", "f32:i32", "f64:u64", "f16:i8", "i64:f32", "u32:bf16", "i32:u8"})
+      check_spread("cast", format, mode);
+  }
+  check_spread("sin(x)/x", "f32");
 }
 
 TEST_CASE("the judge follows the manual on runs across a threshold", "[judge]") {
   const auto around = [](const char* op, const char* format, Bits middle) {
-    check_block<uint32_t>({find_op(op), Signature::parse(format)}, {0, block_size, middle - block_size / 2});
+    check_block<uint32_t>({find_op(op), Signature::parse(format)},
+                          InputBlock::run(0, middle - block_size / 2));
   };
   around("exp", "f32", 0x42b17218);   // Overflow.
   around("exp", "f32", 0xc2aeac50);   // Subnormal results.

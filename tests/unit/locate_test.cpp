@@ -39,7 +39,7 @@ struct Trial {
       sides[0].add_block(size, block, residues[0].data(), true);
       sides[1].add_block(size, block, residues[1].data(), small);
     }
-    const Location location = locate(sides[0], sides[1], size);
+    Location location = locate(sides[0], sides[1], size);
     for (const Located& located : location.found) {
       REQUIRE(change(located.ordinal) != 0);
       REQUIRE(located.residues ==

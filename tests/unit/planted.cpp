@@ -9,7 +9,7 @@ std::vector<Planted> planted_kernels(const Exact& exact) {
   const Format& out = *exact.formats().out;
   const auto moved = [&out](Bits want, uint64_t steps) { return (want + steps) & out.all_bits(); };
   const std::array at_zeros{exact.answer(0).want, exact.answer(in.sign_bit()).want};
-  return {
+  std::vector<Planted> kernels{
       {"right", [](Bits, Bits want) { return want; }},
       {"rarely one step off",
        [=](Bits input, Bits want) { return moved(want, mix(input) % 700 == 0 ? 1 : 0); }},
@@ -21,7 +21,9 @@ std::vector<Planted> planted_kernels(const Exact& exact) {
       {"always zero", [](Bits, Bits) { return Bits{0}; }},
       {"always NaN", [&out](Bits input, Bits) { return out.quiet_nan() | input % 4; }},
       {"always its input",
-       [&in, &out](Bits input, Bits) { return &in == &out ? input : round_to(out, in.to_double(input)); }},
+       [&in, &out](Bits input, Bits) {
+         return &in == &out ? input : round_to(out, to_real(in, input)).bits;
+       }},
       {"random bits", [&out](Bits input, Bits) { return mix(input) & out.all_bits(); }},
       {"never NaN",
        [&out](Bits input, Bits want) { return out.is_nan(want) ? out.infinity() - input % 3 : want; }},
@@ -33,17 +35,19 @@ std::vector<Planted> planted_kernels(const Exact& exact) {
          return out.magnitude(want) <= out.min_normal() ? want & out.sign_bit() : want;
        }},
   };
+  for (Planted& kernel : kernels) kernel.out = &out;
+  return kernels;
 }
 
 namespace {
 
 std::string text_of(const Example& example) {
-  return fmt::format("{:x} gives {:x} for {:x} at {}", example.input, example.got, example.want,
-                     example.index);
+  return fmt::format("{:x} gives {:x} for {:x} at {}", fmt::join(example.input.arguments, ","), example.got,
+                     example.want, example.index);
 }
 
 std::vector<std::string> lines_of(const Tally& tally) {
-  std::vector<std::string> lines{fmt::format("{} inputs", tally.inputs)};
+  std::vector<std::string> lines{fmt::format("{} inputs, {} unjudged", tally.inputs, tally.unjudged)};
   for (const auto& [key, peak] : tally.peaks) {
     lines.push_back(fmt::format("peak {} {}: {} ulp, {} steps, {}", static_cast<int>(key.kind), key.cell,
                                 peak.error.value(), peak.steps, text_of(peak.example)));
@@ -54,9 +58,9 @@ std::vector<std::string> lines_of(const Tally& tally) {
   }
   for (const uint64_t count : tally.histogram) lines.push_back(fmt::format("bin {}", count));
   for (const auto& [index, slice] : tally.slices) {
-    lines.push_back(fmt::format("slice {}: {} misrounded, {} {}, NaN {:x} at {}", index, slice.misrounded,
-                                slice.residues.hex(), slice.nan_bits.hex(), slice.first_nan,
-                                slice.first_nan_ordinal));
+    lines.push_back(fmt::format("slice {}: {} misrounded, {} excused, {} {}, NaN {:x} at {}", index,
+                                slice.misrounded, slice.excused, slice.residues.hex(), slice.nan_bits.hex(),
+                                slice.first_nan, slice.first_nan_ordinal));
   }
   lines.push_back("checksums " + digest_of(tally.checksums.levels).hex());
   lines.push_back("outputs " + digest_of(tally.residues).hex() + digest_of(tally.nan_bits).hex());
@@ -88,7 +92,11 @@ InputBlock seeded_run(const Format& format, uint32_t binade, uint64_t seed) {
                                    anywhere / block_size * block_size,
                                    anywhere / block_size * block_size,
                                    anywhere >> 8};
-  return {binade, block_size, format.binade_start(binade) + starts[random % starts.size()]};
+  return InputBlock::run(binade, format.binade_start(binade) + starts[random % starts.size()]);
+}
+
+std::vector<Mode> every_rounding() {
+  return {{Rounding::nearest}, {Rounding::zero}, {Rounding::up}, {Rounding::down}};
 }
 
 }  // namespace lastbit::testing

@@ -19,7 +19,7 @@ struct Measured {
 
   Measured(const char* format, const char* range, size_t planted)
       : exact(find_op("exp"), Signature::parse(format)),
-        inputs({.range = ValueRange::parse(*exact.formats().in, range)}, exact) {
+        inputs({.ranges = {ValueRange::parse(*exact.formats().in, range)}}, exact) {
     const auto reference = std::make_unique<Reference<uint32_t>>(exact, Oracle::fast);
     const auto judge = std::make_unique<Judge<uint32_t>>(exact, Oracle::fast, inputs.size());
     for (uint64_t index = 0; index < inputs.block_count(); ++index) {
@@ -81,7 +81,7 @@ TEST_CASE("a report survives a round trip", "[reports]") {
     for (const Detail::CellPeak& peak : detail.peaks) {
       const Example& example = tally.peaks.at({peak.stratum, peak.cell}).example;
       REQUIRE(peak.witness == Witness{measured.inputs.ordinal_of(example.input), example.got - example.want,
-                                      example.length, example.index});
+                                      example.layout, example.index});
     }
   }
 }

@@ -24,7 +24,7 @@
 #define LASTBIT_C_LINKAGE
 #endif
 
-/* Elementwise kernels get contiguous arrays of rank 1, aligned to 64 bytes. */
+/* Elementwise kernels get arrays of rank 1. A value of fewer than 8 bits has the low bits of a byte. */
 typedef struct lastbit_array {
   size_t size;
   void* data;
@@ -50,6 +50,15 @@ typedef struct lastbit_kernel {
   size_t length_multiple; /* A power of two up to 2048; no array of another length is passed. */
   const char* features;   /* CPU features needed beyond the target's, separated by spaces. */
   const char* library;    /* For the report: "Eigen 3.4.0". */
+
+  /* More of its contract. */
+  const char*
+      domain;       /* "0:inf", or "0:inf+nan"; for several arguments, one for all or one each: "0:9,-1:1". */
+  size_t over_read; /* The bytes that it may read past the end of an input. */
+  size_t alignment; /* In bytes, if it needs more than an element's. */
+  int in_place;     /* Whether the output may be the first input. */
+  int strided;      /* Whether it follows the arrays' strides. If not, they are 1. */
+  int saturates;    /* Whether what overflows becomes the largest number. */
 } lastbit_kernel;
 
 typedef struct lastbit_registry {
