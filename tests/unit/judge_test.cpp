@@ -1,7 +1,6 @@
 // The judge against a slow one that follows the manual input by input, and shares only MPFR with it.
-#include <set>
-
 #include <memory>
+#include <set>
 
 #include "oracles/inputs/input_set.h"
 #include "tests/unit/catch.h"
