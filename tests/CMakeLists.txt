@@ -21,10 +21,12 @@ foreach(file IN LISTS cli_tests)
 endforeach()
 
 # What they measure.
-add_library(test_functions SHARED kernels/functions.c)
-target_compile_options(test_functions PRIVATE -fno-math-errno)
-target_link_libraries(test_functions PRIVATE m)
-set_target_properties(test_functions PROPERTIES PREFIX "" SUFFIX .so)
+foreach(name functions flushes_on_loading)
+  add_library(test_${name} SHARED kernels/${name}.c)
+  target_compile_options(test_${name} PRIVATE -fno-math-errno)
+  target_link_libraries(test_${name} PRIVATE m)
+  set_target_properties(test_${name} PROPERTIES PREFIX "" SUFFIX .so)
+endforeach()
 # No CPU has both of these, and no Apple one has SVE.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   lastbit_add_target(absent FEATURES fma4 avx512er)

@@ -34,12 +34,15 @@ std::string to_decimal(const Format& format, Bits bits) {
 }
 
 std::string to_hex(const Format& format, const Input& input, size_t arity) {
-  return (arity > 1 ? to_hex(format, input, arity - 1) + "," : "") + to_hex(format, input[arity - 1]);
+  std::string text = to_hex(format, input.x());
+  for (const Bits bits : std::span(input.arguments).subspan(1, arity - 1)) text += "," + to_hex(format, bits);
+  return text;
 }
 
 std::string to_decimal(const Format& format, const Input& input, size_t arity) {
-  return (arity > 1 ? to_decimal(format, input, arity - 1) + ", " : "") +
-         to_decimal(format, input[arity - 1]);
+  std::string text = to_decimal(format, input.x());
+  for (const Bits bits : std::span(input.arguments).subspan(1, arity - 1)) text += ", " + to_decimal(format, bits);
+  return text;
 }
 
 std::optional<Bits> parse_bits(const Format& format, std::string_view text) {

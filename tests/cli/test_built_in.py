@@ -48,7 +48,7 @@ def test_it_finds_the_faults_of_eigen_3_4_0(built_in):
         for target, result in results_of(report, f"eigen/{op}/f32").items():
             if target in targets:
                 assert findings(result)["flush"]["example"]["got"] == in_body
-                assert findings(result)["position"]["example"]["body"] == in_body
+                assert findings(result)["position"]["example"]["other"] == in_body
         for result in results_of(report, f"eigen+no-fast-math/{op}/f32").values():
             assert result["findings"] == []
     summary = lastbit("show", path).stdout

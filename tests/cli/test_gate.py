@@ -209,7 +209,8 @@ def test_a_case_that_left_the_baseline_fails_unless_it_was_filtered_out():
 
 
 def test_accept_adds_narrow_rules_and_loses_nothing():
-    before = '\ufeff// Ours.\r\n{"budgets": [\r\n\t{"match": "*", "max_ulp": 1.0, "forbid": "position", "why": "]"} // last ]\r\n],\r\n"why": "x"}'
+    rule = '{"match": "*", "max_ulp": 1.0, "forbid": "position", "why": "]"}'
+    before = '\ufeff// Ours.\r\n{"budgets": [\r\n\t' + rule + ' // last ]\r\n],\r\n"why": "x"}'
     Path("budgets.json").write_bytes(before.encode())
     run(*function("root_flushes"), "--name", "k[1]", output="flush.json")
     planted("off.json", **AT_9)

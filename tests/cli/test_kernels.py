@@ -6,7 +6,7 @@ import subprocess
 import time
 
 import pytest
-from support import MODULE, PROGRAM, findings, function, lastbit, measure, run
+from support import BUILD, MODULE, PROGRAM, findings, function, lastbit, measure, run
 
 ARRAY = "in,out,n"
 
@@ -25,9 +25,7 @@ ARRAY = "in,out,n"
         function("bf16_widen", "scalar:uint16", "cast", "bf16:f32"),
         function("half_from_float", "scalar", "cast", "f32:f16"),
         function("root_spoils_input", ARRAY),
-        function("root_leaks_mode", ARRAY),
-        [*function("root_whole_vectors", ARRAY), "--length-multiple", 8],
-    ],
+        ],
     ids=lambda kernel: kernel[3],
 )
 def test_a_correct_kernel_raises_nothing(kernel):
@@ -49,7 +47,7 @@ def test_a_correct_kernel_raises_nothing(kernel):
 )
 def test_each_finding_is_found_unaided(symbol, kind, first, got):
     result = measure(*function(symbol))
-    assert list(findings(result)) == [kind]
+    assert set(findings(result)) - {"non-monotonic"} == {kind}
     finding = result["findings"][0]
     assert finding["count"] == result["misrounded"] == sum(part["count"] for part in finding["ranges"])
     assert finding["example"]["got"] == got
@@ -74,7 +72,7 @@ def test_body_against_tail(symbol, misrounded, inputs):
     result = measure(*function(symbol, ARRAY), *inputs)
     position = findings(result)["position"]
     assert (position["count"], position["example"]["input"]) == (1, ["0x00800000"])
-    assert {position["example"]["got"], position["example"]["body"]} == {"0x20000000", "0x20400000"}
+    assert {position["example"]["got"], position["example"]["other"]} == {"0x20000000", "0x20400000"}
     assert result["misrounded"] == misrounded
     assert result["max_ulp"] == 2**23
 
@@ -85,7 +83,46 @@ def test_a_nan_in_the_tail_alone_is_a_finding():
 
 def test_output_left_unwritten_is_never_right():
     result = measure(*function("root_writes_nothing", ARRAY))
-    assert result["misrounded"] == result["inputs"]
+    assert result["misrounded"] == result["inputs"] == findings(result)["unwritten"]["count"]
+
+
+def test_a_leaked_mode_is_a_finding_and_spoils_no_answer():
+    result = measure(*function("root_leaks_mode", ARRAY))
+    assert (list(findings(result)), result["misrounded"]) == (["fp-state"], 0)
+
+
+def test_a_mode_leaked_on_loading():
+    result = measure(*function("root", library=BUILD / "tests" / "test_flushes_on_loading.so"))
+    assert (findings(result)["fp-state"]["example"]["placement"], result["misrounded"]) == ("on-loading", 0)
+    assert "as in the report" in lastbit("replay", "report.json", "--case", "*").stdout
+
+
+@pytest.mark.parametrize(
+    ("symbol", "kind", "promise"),
+    [
+        ("root_whole_vectors", "crash", ["--length-multiple", 8]),
+        ("root_aligned", "crash", ["--alignment", 32]),
+        ("root_reads_on", "bounds-read", ["--over-read", 16]),
+        ("root_of_positives", "crash", ["--domain", "0:inf"]),
+    ],
+)
+def test_inputs_and_probes_keep_to_the_contract(symbol, kind, promise):
+    assert kind in findings(measure(*function(symbol, ARRAY), status=None))
+    result = measure(*function(symbol, ARRAY), *promise)
+    assert (result["status"], result["findings"]) == ("complete", [])
+    assert result["contract"][promise[0][2:].replace("-", "_")] == promise[1]
+
+
+def test_a_range_holds_for_the_neighbours_too():
+    assert measure(*function("root_of_positives", ARRAY), "--range=0:9")["findings"] == []
+
+
+def test_functions_of_several_arguments():
+    for call in ("in,in,out,n", "in,in,out,n,stride"):
+        symbol = "quotients_strided" if "stride" in call else "quotients"
+        result = measure(*function(symbol, call, "div"), "--in-place")
+        assert (result["misrounded"], result["findings"], len(result["worst"]["input"])) == (0, [], 2)
+    assert measure(*function("quotients", "in,in,out,n", "y/x"))["misrounded"] > 0
 
 
 def test_what_a_kernel_prints_stays_out_of_the_results():

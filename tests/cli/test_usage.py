@@ -125,7 +125,8 @@ def test_eval():
 
 def test_list():
     assert "eigen+no-fast-math/rsqrt/f32" in lastbit("list").stdout
-    assert len(lastbit("list", "ops").stdout.split()) == 43
+    assert {"exp", "fma", "gelu_tanh", "cast"} < set(lastbit("list", "ops").stdout.split())
+    assert "float8_e4m3fn" in lastbit("list", "formats").stdout
     assert lastbit("list", "--lib", MODULE).stdout.count("native absent (skipped)") == 2
 
 

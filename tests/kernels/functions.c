@@ -67,6 +67,34 @@ void root_whole_vectors(const float* in, float* out, size_t n) {
   if (n % 8 != 0) abort();
   root_array(in, out, n);
 }
+void root_aligned(const float* in, float* out, size_t n) {
+  if (((uintptr_t)in | (uintptr_t)out) % 32 != 0) abort();
+  root_array(in, out, n);
+}
+void root_reads_on(const float* in, float* out, size_t n) {
+  (void)*(const volatile float*)(in + n + 3);
+  root_array(in, out, n);
+}
+void root_of_positives(const float* in, float* out, size_t n) {
+  for (size_t i = 0; i < n; ++i) {
+    if (!(in[i] >= 0)) abort();
+  }
+  root_array(in, out, n);
+}
+void quotients_strided(const float* x, const float* y, float* out, size_t n, size_t stride) {
+  for (size_t i = 0; i < n * stride; i += stride) out[i] = x[i] / y[i];
+}
+void quotients(const float* x, const float* y, float* out, size_t n) { quotients_strided(x, y, out, n, 1); }
+float root_hides_invalid(float x) { return isless(x, 0) ? NAN : sqrtf(x); }
+uint16_t bf16_saturated(float x) {
+  const uint32_t bits = bits_of(fabsf(x) > 0x1.fep127F ? copysignf(0x1.fep127F, x) : x);
+  return isnan(x) ? 0x7fc0 : (uint16_t)((bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+}
+/* Its error peaks at 40 ulp, on a hill that is a millionth of a binade wide. */
+double root_with_a_hill(double x) {
+  const double distance = fabs(x / 1234.5678 - 1);
+  return distance < 0.3 ? sqrt(x) * (1 + 0x1p-52 * round(-2 * log2(fmax(distance, 0x1p-20)))) : sqrt(x);
+}
 void root_writes_nothing(const float* in, float* out, size_t n) { (void)in, (void)out, (void)n; }
 void root_spoils_input(float* in, float* out, size_t n) {
   root_array(in, out, n);
@@ -98,7 +126,9 @@ void root_planted(const float* in, float* out, size_t n) {
   const uint32_t share = (uint32_t)(setting("PERCENT", 100) * (UINT32_MAX / 100.0));
   const uint32_t seed = setting("SEED", 0);
   root_array(in, out, n);
-  if (bits_of(in[0]) > last || bits_of(in[n - 1]) < first) return; /* They ascend. */
+  int any = 0;
+  for (size_t i = 0; i < n; ++i) any |= bits_of(in[i]) - first <= last - first;
+  if (!any) return;
   for (size_t i = 0; i < n; ++i) {
     const uint32_t bits = bits_of(in[i]);
     if (bits >= first && bits <= last && bits % every == 0 && (bits ^ seed) * 2654435761U <= share)
