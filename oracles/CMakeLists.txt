@@ -1,6 +1,7 @@
 # What the right answer is.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(lastbit_oracles STATIC ${sources})
+lastbit_compile_by_folder(lastbit_oracles)
 target_link_libraries(lastbit_oracles
   PUBLIC lastbit_options fmt::fmt hwy::hwy PkgConfig::mpfr lastbit_arb
   PRIVATE PkgConfig::xxhash)

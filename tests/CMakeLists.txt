@@ -2,8 +2,10 @@ find_package(Catch2 REQUIRED)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
+lastbit_compile_by_folder(unit_tests)
 target_link_libraries(unit_tests PRIVATE lastbit_harness Catch2::Catch2)
 target_compile_options(unit_tests PRIVATE -O1)
+set_source_files_properties(unit/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # Longest first, to keep every core busy.
 foreach(tag fast-32 fast-16 fast-modes fast-casts fast-64 fast-tuples fast-written fast-mixed judge
             locate models exact formats inputs reports)

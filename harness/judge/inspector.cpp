@@ -47,6 +47,10 @@ Span Inspector<Word>::span_from(const Outputs<Word>& outputs, uint32_t begin, co
       {},
       range_};
   if (inputs.arity == 1) span.as_if_flushed = {at_zeros_[0], at_zeros_[in.is_negative(first) ? 1 : 0]};
+  // A format's only zero comes here with the answer's sign.
+  if (const Format& out = *formats_.out;
+      inputs.arity == 1 && out.encoding == Encoding::unsigned_zero && out.magnitude(at_zeros_[0]) == 0)
+    span.as_if_flushed = {0, out.sign_bit()};
   if (inputs.arity == 1 || in.is_subnormal(first)) return span;
 
   if (const Column& y = inputs.columns[1]; inputs.arity == 2 && y.step == 1) {

@@ -35,13 +35,15 @@ std::string to_decimal(const Format& format, Bits bits) {
 
 std::string to_hex(const Format& format, const Input& input, size_t arity) {
   std::string text = to_hex(format, input.x());
-  for (const Bits bits : std::span(input.arguments).subspan(1, arity - 1)) text += "," + to_hex(format, bits);
+  for (const Bits bits : std::span(input.arguments).subspan(1, arity - 1))
+    text.append(",").append(to_hex(format, bits));
   return text;
 }
 
 std::string to_decimal(const Format& format, const Input& input, size_t arity) {
   std::string text = to_decimal(format, input.x());
-  for (const Bits bits : std::span(input.arguments).subspan(1, arity - 1)) text += ", " + to_decimal(format, bits);
+  for (const Bits bits : std::span(input.arguments).subspan(1, arity - 1))
+    text.append(", ").append(to_decimal(format, bits));
   return text;
 }
 

@@ -64,11 +64,14 @@ class Tuples {
                                                               : 12));
   }
 
-  void add_grid(Input input = {}, size_t argument = 0) {
-    if (argument == domain_.size()) return add(input);
-    for (const Bits value : specials_[argument]) {
-      input[argument] = value;
-      add_grid(input, argument + 1);
+  void add_grid() {
+    size_t count = 1;
+    for (const std::vector<Bits>& values : specials_) count *= values.size();
+    for (size_t number = 0; number < count; ++number) {
+      add(each([&, rest = number](size_t argument) mutable {
+        const std::vector<Bits>& values = specials_[argument];
+        return values[std::exchange(rest, rest / values.size()) % values.size()];
+      }));
     }
   }
 

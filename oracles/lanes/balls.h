@@ -11,9 +11,10 @@ constexpr uint32_t chunk_size = 256;
 // Each value is within `radius` of high + low, and `high` is that sum rounded. A NaN in `high` is the value.
 // An infinite radius means that nothing is known; so it is for infinities, and outside the modelled range.
 struct alignas(64) Balls {
-  std::array<double, chunk_size> high;
-  std::array<double, chunk_size> low;
-  std::array<double, chunk_size> radius;
+  using Part = std::array<double, chunk_size + 8>;  // With room for a model's last vector.
+  Part high;
+  Part low;
+  Part radius;
 };
 
 // As a radius, in a last step only: the value lies beyond `high`, by no more than `low`.

@@ -5,13 +5,13 @@
 namespace lastbit {
 namespace {
 
-constexpr mpfr_prec_t precision = 127;
+constexpr mpfr_prec_t working_precision = 127;
 // 2^-40 ulp is far enough below 1e-4 that only its sign can matter.
 constexpr int negligible = -40;
 
 // On which side of `level` the whole interval lies, if it is within 2^reach of it and does not touch it.
 int side_of(const Interval& value, double level, int reach) {
-  const Interval beside = subtract(value, Interval::point(level), precision);
+  const Interval beside = subtract(value, Interval::point(level), working_precision);
   if (mpfr_cmp_si_2exp(beside.low.value, -1, reach) < 0 || mpfr_cmp_si_2exp(beside.high.value, 1, reach) > 0)
     return 0;
   return beside.sign();
@@ -31,7 +31,7 @@ std::optional<Piece> find_limit(const Expr& expr, const Grid& grid, uint32_t fir
   out.encoding = Encoding::ieee;  // What lies past its largest value is the mode's business.
   const double near = grid[first];
   const Interval x = Interval::closed(std::min(near, far), std::max(near, far));
-  const Interval value = enclose(expr, {&x, 1}, precision);
+  const Interval value = enclose(expr, {&x, 1}, working_precision);
   if (!value.known) return std::nullopt;
 
   Piece piece{.first = first, .count = count};
@@ -56,7 +56,7 @@ std::optional<Piece> find_limit(const Expr& expr, const Grid& grid, uint32_t fir
   }
 
   // Close to a multiple of x, as the activations are. The ratio's reach is relative.
-  const Interval ratio = enclose_ratio(expr, x, precision);
+  const Interval ratio = enclose_ratio(expr, x, working_precision);
   if (!ratio.known || ratio.sign() == 0) return std::nullopt;
   Real slope(8);
   mpfr_set(slope, ratio.low.value, MPFR_RNDN);

@@ -152,9 +152,7 @@ void Reference<Word>::follow_curve() {
   const bool redirected = rules_.directed && !track_.flat;
   const double largest = rounding_.follow_curve(track_, block_, redirected ? nullptr : &doubts_);
   if (redirected) {
-    rules_.widen(*block_.outline,
-                 rounding_.redirect_estimates(rules_, track_.is_short_line() ? 0 : block_.estimate_error,
-                                              block_, doubts_));
+    redirect(track_.is_short_line() ? 0 : block_.estimate_error);
   } else if (track_.shift != 0) {
     for (float& estimate : block_.estimate) estimate -= static_cast<float>(track_.shift / estimate_unit);
     block_.estimate_error += 0x1p-24;
@@ -163,6 +161,13 @@ void Reference<Word>::follow_curve() {
     block_.outline->high = std::min(block_.outline->high, largest);
   }
   settle_near_ties();
+}
+
+// A lane in doubt may turn out to lie at the far end of its gap.
+template <class Word>
+void Reference<Word>::redirect(double doubt) {
+  const double largest = rounding_.redirect_estimates(rules_, doubt, block_, doubts_);
+  rules_.widen(*block_.outline, doubts_.empty() ? largest : 1);
 }
 
 template <class Word>
@@ -193,8 +198,7 @@ void Reference<Word>::round_values() {
   outline = rounding_.round_values(rules_.out, enclosures_, block_, doubts_);
   if (outline && rules_.changes_answers && outline->most >= rules_.out.largest()) outline.reset();
   if (!outline) return;
-  if (rules_.directed && outline->high > 0)
-    rules_.widen(*outline, rounding_.redirect_estimates(rules_, block_.estimate_error, block_, doubts_));
+  if (rules_.directed && outline->high > 0) redirect(block_.estimate_error);
   settle_near_ties();
 }
 

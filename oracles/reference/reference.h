@@ -50,6 +50,7 @@ class Reference {
   Model& model_of(uint32_t binade);
   bool find_track();
   void follow_curve();
+  void redirect(double doubt);
   void enclose();
   void round_values();
   void settle(uint32_t lane);

@@ -107,8 +107,14 @@ void pick_answers(const Format format, EnclosureLanes& values, uint32_t count, R
     const auto exponent = hn::Max(shift_right(end_bits, 52) - hn::Set(dl, 1023), lowest_exponent);
     const auto per_ulp = power_of_two(hn::Set(dl, format.fraction_bits()) - exponent);
     const auto place = size * per_ulp;
-    const auto low = inner * per_ulp;
-    const auto high = outer * per_ulp;
+    const auto in_ulps = [&](auto bound) HWY_ATTR {
+      if constexpr (sizeof(Word) == 4) return bound * per_ulp;
+      // 2^900 + 2^-800 is not exact, though its rest underflows in ulps.
+      const auto kept = hn::Max(hn::Abs(bound) * per_ulp, hn::Set(d, 0x1p-1020));
+      return hn::IfThenZeroElse(bound == zero, hn::CopySignToAbs(kept, bound));
+    };
+    const auto low = in_ulps(inner);
+    const auto high = in_ulps(outer);
 
     // A lead on a tie may have been rounded the wrong way, if the rest is too small to show in the sum.
     const auto guess = hn::Round(place + low);

@@ -98,7 +98,7 @@ std::string verdict_of(const Comparison& comparison) {
   return comparison.same() ? "same" : comparison.obstacle.empty() ? "different" : "not comparable";
 }
 
-Check check_of(const Judged& judged, Reports reports, size_t most_examples) {
+Check check_of_comparison(const Judged& judged, Reports reports, size_t most_examples) {
   const Comparison& comparison = judged.comparison;
   Check check{
       .name = comparison.name, .where = describe_groups(comparison, reports), .results = comparison.members};
@@ -168,7 +168,7 @@ Document diff_document(Reports reports, const std::vector<Judged>& comparisons, 
   std::map<std::string, size_t> counts;
   std::set<std::string_view> with_other_nans;
   for (const Judged& judged : comparisons) {
-    document.checks.push_back(check_of(judged, reports, most_examples));
+    document.checks.push_back(check_of_comparison(judged, reports, most_examples));
     ++counts[verdict_of(judged.comparison)];
     if (judged.comparison.nan_bits_differ) with_other_nans.insert(judged.comparison.name);
   }

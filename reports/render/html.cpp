@@ -32,7 +32,7 @@ Json budget_lines(Evidence result, const Budgets& budgets) {
   return lines;
 }
 
-Json json_of(Evidence evidence, const Budgets* budgets) {
+Json page_data(Evidence evidence, const Budgets* budgets) {
   const Result& result = *evidence.result;
   Json json{{"case", result.name}, {"target", result.target}};
   if (!evidence.measured()) {
@@ -83,7 +83,7 @@ std::string render_html(const Document& document, std::span<const Report> report
       const auto [place, first_time] = places.try_emplace(result.result, results.size());
       members.push_back(place->second);
       if (!first_time) continue;
-      results.emplace_back(json_of(result, budgets))["machine"] = result.report - reports.data();
+      results.emplace_back(page_data(result, budgets))["machine"] = result.report - reports.data();
       if (result.measured() && !plots.contains(result->detail))
         plots[result->detail] = errors_by_binade(result);
     }

@@ -61,7 +61,7 @@ Row<4 + sizeof...(Rest)> row_with(const Witness& witness, Rest... rest) {
           witness.index - usual_index(witness.ordinal, witness.layout), static_cast<uint64_t>(rest)...};
 }
 
-Witness witness_of(std::span<const uint64_t> row) {
+Witness witness_in(std::span<const uint64_t> row) {
   const Layout layout = Layout::of_code(row[2]);
   return {row[0], row[1], layout,
           static_cast<uint32_t>(row[3] + usual_index(row[0], layout)) % layout.length};
@@ -141,7 +141,7 @@ std::vector<Detail::CellPeak> read_peaks(const Json& strata, const std::vector<R
         if (peaks.size() == witnesses.size()) throw Error("a binade has no witness");
         const Row<5>& row = witnesses[peaks.size()];
         peaks.push_back({static_cast<Stratum>(stratum), cell++, Ulps::nearest(error.get<double>()), row[4],
-                         witness_of(row)});
+                         witness_in(row)});
       }
     }
   }
@@ -170,7 +170,7 @@ Detail read_detail(const Json& json) {
                                static_cast<uint32_t>(row[5]),
                                row[6],
                                {row[7], row[7] + row[8]},
-                               witness_of(row)});
+                               witness_in(row)});
   }
   for (const Row<6>& row : slice_table.read(numbers("slices")))
     detail.slices.push_back({row[0], row[1], row[2], row[3], row[4], row[5]});
@@ -189,7 +189,7 @@ Detail read_detail(const Json& json) {
                                        std::bit_cast<double>(row[4])});
   }
   for (const Row<5>& row : Table<5>().read(numbers("beyond_tolerance")))
-    detail.beyond_tolerance[row[4]] = witness_of(row);
+    detail.beyond_tolerance[row[4]] = witness_in(row);
   for (const auto& row : Table<most_arguments>().read(numbers("strays")))
     detail.strays.emplace_back().arguments = row;
   return detail;

@@ -25,7 +25,7 @@ ARRAY = "in,out,n"
         function("bf16_widen", "scalar:uint16", "cast", "bf16:f32"),
         function("half_from_float", "scalar", "cast", "f32:f16"),
         function("root_spoils_input", ARRAY),
-        ],
+    ],
     ids=lambda kernel: kernel[3],
 )
 def test_a_correct_kernel_raises_nothing(kernel):

@@ -3,7 +3,13 @@
 import pytest
 from support import findings, function, lastbit, measure, run
 
-INSTRUCTIONS = ["hardware/*/f32", "hardware/*/f64", "hardware/cast/f64:f32", "hardware/cast/f32:f16", "compiler/cast/i*"]
+INSTRUCTIONS = [
+    "hardware/*/f32",
+    "hardware/*/f64",
+    "hardware/cast/f64:f32",
+    "hardware/cast/f32:f16",
+    "compiler/cast/i*",
+]
 
 
 def instructions(ending):

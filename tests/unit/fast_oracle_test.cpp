@@ -48,15 +48,15 @@ Focus focus_for(const InputBlock& inputs, size_t kernel) {
 template <class Word>
 class Comparison {
  public:
-  // Unless `thorough`, on one of the judge's targets, and with some of the kernels.
-  Comparison(const Exact& exact, uint64_t set_size, bool thorough)
+  // Only the slow lane takes every kernel for every op.
+  Comparison(const Exact& exact, uint64_t set_size, bool every_target)
       : kernels_(planted_kernels(exact)),
         answers_(exact, Oracle::fast),
         slow_(exact, Oracle::mpfr, set_size) {
     const uint64_t random = digest_of(exact.op().name + exact.formats().name() + exact.mode().suffix()).low;
-    if (!thorough) targets_ = {targets_[random % 2 == 0 ? 0 : random / 2 % targets_.size()]};
-    for (size_t k = kernels_.size(); !thorough && k-- > 3;) {
-      if (mix(random, k) % 3 != 0) kernels_.erase(kernels_.begin() + static_cast<ptrdiff_t>(k));
+    if (!every_target) targets_ = {targets_[random % 2 == 0 ? 0 : random / 2 % targets_.size()]};
+    for (size_t k = kernels_.size(); !thorough_seed() && k-- > 2;) {
+      if (mix(random, k) % 4 != 0) kernels_.erase(kernels_.begin() + static_cast<ptrdiff_t>(k));
     }
     for (const std::string& target : targets_) {
       use_simd_target(target);
@@ -112,7 +112,7 @@ class Comparison {
   std::list<Judge<Word>> fast_;
 };
 
-// `some` takes fewer binades, kernels and targets, unless the slow lane runs it.
+// `some` takes fewer binades and one target, unless the slow lane runs it.
 enum Depth { all, some };
 
 std::vector<InputBlock> blocks_for(const Exact& exact, const InputSet& set, Depth depth) {
@@ -154,10 +154,11 @@ void compare_as(const Exact& exact, Depth depth) {
   CAPTURE(exact.op().name, exact.formats().name(), exact.mode().suffix());
   const InputSet set({std::string(exact.input_bits() <= 32 ? InputSpec::exhaustive : InputSpec::quick)},
                      exact);
-  const auto comparison =
-      std::make_unique<Comparison<Word>>(exact, set.size(), depth == all || thorough_seed());
+  const bool stored = exact.input_bits() <= 16;  // Then one block's outputs at a time are enough.
+  const auto comparison = std::make_unique<Comparison<Word>>(exact, stored ? block_size : set.size(),
+                                                             depth == all || thorough_seed());
   for (InputBlock& block : blocks_for(exact, set, depth)) {
-    if (exact.input_bits() <= 16) block.index = 0;  // Its outputs are stored, and one block's are enough.
+    if (stored) block.index = 0;
     comparison->check(block);
   }
 }

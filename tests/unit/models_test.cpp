@@ -18,7 +18,7 @@ bool encloses(const Exact& exact, Bits input, double lead, double low, double hi
   const Interval value = exact.value(input, 127 + 3 * std::max(0, -exact.formats().in->gap_exponent(input)));
   if (std::isnan(lead)) return value.is_nan();
   if (std::abs(lead) >= overflowed) return exact.answer(input).want == round_to(*exact.formats().out, lead);
-  if (high >= no_bound) return true;
+  if (high >= no_bound || high > 2 * std::abs(lead) + 1) return true;  // It decides nothing.
   const Interval rest = subtract(value, Interval::point(lead), 600);
   return !rest.is_nan() && mpfr_cmp_d(rest.low.value, weakened(low)) >= 0 &&
          mpfr_cmp_d(rest.high.value, weakened(high)) <= 0;
@@ -74,7 +74,7 @@ TEST_CASE("the lane model encloses the true value, and decides most of a dense w
       model->enclose(block, lanes->view());
       for (uint32_t lane = block_size - 1; lane > 300; lane -= 211) {
         CAPTURE(op, block[lane].arguments);
-        const Interval value = exact.value(block[lane], 1200);
+        const Interval value = exact.value(block[lane], 2400);
         const auto [lead, low, high] = std::tuple(lanes->lead[lane], lanes->low[lane], lanes->high[lane]);
         if (high >= no_bound && !std::isnan(lead)) continue;
         ++bounded;

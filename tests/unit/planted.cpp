@@ -73,10 +73,11 @@ std::vector<std::string> lines_of(const Tally& tally) {
 std::string difference(const Tally& a, const Tally& b) {
   const std::vector<std::string> left = lines_of(a);
   const std::vector<std::string> right = lines_of(b);
-  if (left.size() != right.size())
-    return fmt::format("{} | {}", fmt::join(left, "; "), fmt::join(right, "; "));
+
   const auto [in_left, in_right] = std::ranges::mismatch(left, right);
-  return in_left == left.end() ? "" : fmt::format("{} | {}", *in_left, *in_right);
+  if (in_left == left.end() && in_right == right.end()) return "";
+  return fmt::format("{} | {}", in_left == left.end() ? "" : *in_left,
+                     in_right == right.end() ? "" : *in_right);
 }
 
 InputBlock seeded_run(const Format& format, uint32_t binade, uint64_t seed) {
