@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/causes/trial.h"
+#include "harness/probes/schedule.h"
 #include "harness/search/chain.h"
 #include "oracles/inputs/quick.h"
 #include "oracles/support/error.h"
@@ -133,8 +134,13 @@ FindingReport Group::explain_death(const Member& member, const WorkerOptions& op
   const Exact exact = subject_.exact();
   const InputSet& inputs = unit.probed_apart && unit.kind != Unit::Kind::sweep ? *probe_inputs_ : inputs_;
   const bool searching = unit.kind == Unit::Kind::search;
-  const InputBlock block = searching ? death.activity.window.block(death.activity.block, exact.op().arity)
-                                     : inputs.block(death.activity.block);
+  InputBlock block = searching ? death.activity.window.block(death.activity.block, exact.op().arity)
+                               : inputs.block(death.activity.block);
+  const Bits last = block.x()[block.count - 1];
+  // A probe's neighbour may be the one that does it.
+  if (death.activity.layout.neighbours != Neighbours::own)
+    block =
+        among(death.activity.layout.neighbours, death.activity.lane % 2, *exact.formats().in, inputs, block);
   const KernelInfo& info = member.entry->info;
   Layout alone = death.activity.layout;
   alone.neighbours = Neighbours::copies;
@@ -155,7 +161,7 @@ FindingReport Group::explain_death(const Member& member, const WorkerOptions& op
     reason += "; if it needs aligned arrays, its contract must say so";
   return {.kind = cause.kind,
           .count = 1,
-          .ranges = {{input.x(), again != nullptr ? input.x() : call.inputs.back().x(), 1}},
+          .ranges = {{input.x(), again != nullptr ? input.x() : std::max(input.x(), last), 1}},
           .example = example,
           .reason = reason};
 }

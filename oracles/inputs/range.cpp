@@ -58,7 +58,11 @@ ValueRange ValueRange::parse(const Format& format, std::string_view text) {
 
 std::vector<ValueRange> ValueRange::parse_each(const Format& format, std::string_view text, size_t arity) {
   std::vector<ValueRange> ranges;
-  for (const std::string_view part : split(text, ", ")) ranges.push_back(parse(format, part));
+  std::string packed(text);
+  std::erase(packed, ' ');
+  // Beside a single colon, a comma could only be a decimal one.
+  for (const std::string_view part : split(packed, std::ranges::count(packed, ':') > 1 ? "," : ""))
+    ranges.push_back(parse(format, part));
   if (ranges.size() == 1) ranges.resize(arity, ValueRange(ranges[0]));
   if (!ranges.empty() && ranges.size() != arity)
     throw Error("'{}' has {} ranges, for an op of {} argument{}", text, ranges.size(), arity,

@@ -151,13 +151,16 @@ void add_probe_example(Finding kind, Difference& difference) {
   difference.examples.push_back(differing);
 }
 
-void weigh_examples(const Format& out, Difference& difference) {
-  for (const auto& [input, want, got, layout] : difference.examples) {
+void weigh_examples(const Exact& exact, Difference& difference) {
+  const Format& out = *exact.formats().out;
+  for (DifferingInput& example : difference.examples) {
+    example.judged = example.want != out.lowest() || exact.answer(example.input).standing == Standing::judged;
+    const std::array<std::optional<Bits>, 2>& got = example.got;
     if (!got[0] || !got[1]) continue;
     if (!out.is_nan(*got[0]) && !out.is_nan(*got[1]))
       difference.farthest = std::max(difference.farthest, out.steps_between(*got[0], *got[1]));
-    const auto distance = [&, answer = want](Bits bits) -> uint64_t {
-      if (out.same(bits, answer)) return 0;
+    const auto distance = [&, answer = example.want](Bits bits) -> uint64_t {
+      if (!example.judged || out.same(bits, answer) || exact.also_right(example.input, bits)) return 0;
       return out.is_nan(bits) || out.is_nan(answer) ? UINT64_MAX : 1 + out.steps_between(bits, answer);
     };
     if (distance(*got[0]) != distance(*got[1]))
@@ -185,7 +188,7 @@ Difference find_difference(Evidence a, Evidence b, bool nan_bits) {
   } else {
     for (const Finding kind : {Finding::position, Finding::cross_lane}) add_probe_example(kind, difference);
   }
-  weigh_examples(*a->formats.out, difference);
+  weigh_examples(a.exact(), difference);
   return difference;
 }
 

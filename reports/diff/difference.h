@@ -11,6 +11,7 @@ struct DifferingInput {
   // Empty for an f64 result that is more than 2^30 steps off, of which the checksums keep only a hash.
   std::array<std::optional<Bits>, 2> got;
   Layout layout{};
+  bool judged = true;  // If not, no standard defines it, and `want` means nothing.
 };
 
 struct Difference {

@@ -49,7 +49,7 @@ uint64_t bound_on_distance(const Difference& difference, const Budgets& budgets)
       bound = std::max(bound, steps[binade]);
   };
   if (difference.all_listed) {
-    for (const auto& [input, want, got, layout] : difference.examples) {
+    for (const auto& [input, want, got, layout, judged] : difference.examples) {
       const bool numbers = got[0] && got[1] && !out->is_nan(*got[0]) && !out->is_nan(*got[1]);
       const uint64_t apart = numbers ? out->steps_between(*got[0], *got[1]) : any_distance;
       // The binade's bound is the smaller only if this input is excused.

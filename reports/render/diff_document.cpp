@@ -90,7 +90,7 @@ void add_details(const Difference& difference, Reports reports, size_t most_exam
     details.push_back(fmt::format("  input {}{}: {} against {}, want {}",
                                   with_bits(*in, example->input, difference.sides[0]->arity()),
                                   describe(example->layout), value(example->got[0]), value(example->got[1]),
-                                  to_decimal(*out, example->want)));
+                                  example->judged ? to_decimal(*out, example->want) : "anything"));
   }
 }
 
@@ -142,7 +142,7 @@ Json json_of(const Difference& difference, Reports reports, size_t most_examples
       got.push_back(bits ? Json(to_hex(*out, *bits)) : Json());
     examples.push_back({{"input", write_input(example->input, *difference.sides[0].result)},
                         {"got", got},
-                        {"want", to_hex(*out, example->want)},
+                        {"want", example->judged ? Json(to_hex(*out, example->want)) : Json()},
                         {"length", example->layout.length},
                         {"sides", sides}});
   }

@@ -77,7 +77,8 @@ def test_accepting_the_built_in_cases_makes_them_pass(built_in):
 def test_the_summary_fits_a_screen_and_groups_targets(built_in):
     lines = lastbit("show", built_in[0]).stdout.splitlines()
     assert len(lines) <= 42
-    (row,) = lastbit("show", built_in[0], "--table", "--filter", "libm/sqrt/f32").stdout.splitlines()[3:]
+    table = lastbit("show", built_in[0], "--table", "--filter", "libm/sqrt/f32").stdout
+    (row,) = (line for line in table.splitlines()[3:] if "skipped" not in line)
     assert " ".join(results_of(built_in[1], "libm/sqrt/f32")) in row
 
 

@@ -145,7 +145,7 @@ def test_input_files_as_people_save_them(text):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"1\n2,5\n", "line 2: '2,5' is not a number"),
+        (b"1\n2,5\n", "line 2: '2,5' has 2 values"),
         (b"0x3c00", "not as wide"),
         ("1\n".encode("utf-16"), "not UTF-8"),
         (b"# nothing\n", "has no inputs"),

@@ -19,7 +19,7 @@ def test_one_wrong_last_bit_is_counted_as_one():
     result = measure(*function("root_one_wrong_bit", "in,out,n"), "--inputs", "exhaustive")
     assert (result["inputs"], result["exhaustive"], result["misrounded"]) == (2**32, True, 1)
     assert result["worst"]["input"] == ["0x5a5a1234"]
-    assert result["findings"] == []
+    assert [(finding["kind"], finding["count"]) for finding in result["findings"]] == [("non-monotonic", 1)]
 
 
 @pytest.mark.parametrize("row", [row for row in ROWS if THOROUGH or row["op"] == "exp"], ids=lambda row: row["op"])

@@ -150,7 +150,8 @@ def test_the_run_goes_on_after_a_crash_and_jobs_change_nothing():
     results = [run("--lib", MODULE, "--jobs", jobs, status=1)["results"] for jobs in (1, 5)]
     assert results[0] == results[1]
     by_name = {(result["case"], result["target"]): result for result in results[0]}
-    assert findings(by_name["fragile/sqrt/f32", "native"])["crash"]["example"]["input"] == ["0x40200000"]
+    (fatal,) = findings(by_name["fragile/sqrt/f32", "native"])["crash"]["example"]["input"]
+    assert "0x40200000" <= fatal <= "0x7f800000"  # It dies from 2.5 on, which a probe's neighbour reaches first.
     assert by_name["sound/sqrt/f32", "native"]["status"] == "complete"
     assert by_name["sound/sqrt/f32", "native"]["misrounded"] == 0
     assert by_name["sound/sqrt/f32", "absent"]["status"] == "skipped"

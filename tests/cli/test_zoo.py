@@ -69,7 +69,9 @@ def test_a_fault_is_found(zoo, case):
         assert expected <= {part["kind"] for part in result["findings"] + result["causes"]}
     else:
         assert result["max_ulp"] > expected
-    assert {cause["kind"] for cause in result["causes"]} <= (expected if isinstance(expected, set) else set())
+    # Most are computed in doubles, which is a true cause of its own.
+    named = {cause["kind"] for cause in result["causes"] if cause.get("bits") != 53}
+    assert named <= (expected if isinstance(expected, set) else set())
 
 
 def test_no_twin_raises_anything(zoo):
@@ -111,4 +113,5 @@ def test_undefined_inputs_are_diffed_and_not_judged():
         assert result["misrounded"] == 0 < result["unjudged"]
         edited(f"{name}.json", f"{name}.json", lambda report: report["results"][0].update(case="k"))
     (result,) = as_json("diff", "wraps.json", "wraps-twin.json", status=1)["results"]
-    assert result["comparable"] and not result["same"] and result["differences"][0]["ranges"]
+    assert result["comparable"] and not result["same"] and result["differences"][0]["nearer"] == [0, 0]
+    assert {example["want"] for example in result["examples"]} == {None}

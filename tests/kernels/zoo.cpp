@@ -148,11 +148,11 @@ void add_ranges(const Zoo& zoo) {
     return faulty && x == 10 && y == -1 ? 0.09999999999999998 : powl(x, y);
   });
   zoo.scalar<float, float>("no-reduction", "sin", "f32", [](bool faulty, double x) {
-    return faulty && std::fabs(x) > 9e8 && std::fabs(x) < 1e9 ? x - static_cast<float>(x - 13) : std::sin(x);
+    return faulty && std::fabs(x) > 9e8 && std::fabs(x) < 1e9 ? 13.3 : std::sin(x);
   });
   // Its reduced argument is off by 2^-45, which shows only next to a multiple of pi.
   zoo.scalar<float, float>("short-pi", "sin", "f32", [](bool faulty, double x) {
-    return std::sin(x) + (faulty && std::fabs(x) > 1e20 ? 0x1p-45 : 0);
+    return faulty && std::fabs(x) > 1e20 ? std::sin(x) + 0x1p-45 : std::sin(x);
   });
 }
 
