@@ -143,7 +143,7 @@ class Performance {
 
 }  // namespace
 
-Kernel Stage::present(KernelInfo info, KernelCall call) {
+Kernel Stage::present(const KernelInfo& info, KernelCall call) {
   const Signature formats = Signature::parse(info.format);
   return {info, [this, formats, contract = info.contract, call = std::move(call)](
                     const Batch& batch, std::byte* in, std::byte* out, Faults* faults) {

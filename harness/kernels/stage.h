@@ -19,7 +19,7 @@ using KernelCall = std::function<void(const Arrays&)>;
 class Stage {
  public:
   // The kernel lasts as long as the stage.
-  Kernel present(KernelInfo info, KernelCall call);
+  Kernel present(const KernelInfo& info, KernelCall call);
 
  private:
   // One for each argument, and the last for the output.

@@ -65,7 +65,7 @@ void reduce_modulo(Family family, const Balls& a, const Balls& b, Balls& out, ui
 }
 
 const AngleReduction::Turns& AngleReduction::turns_of(int exponent) {
-  std::optional<Turns>& turns = turns_[static_cast<size_t>(exponent + 1075)];
+  std::optional<Turns>& turns = turns_[exponent + 1075];
   if (turns) return *turns;
   Real rest(exponent + 400);
   mpfr_const_pi(rest, MPFR_RNDN);

@@ -1,6 +1,7 @@
-"""Times exhaustive f32 runs beside the yardstick. scripts/bench builds and starts it."""
+"""Times long runs beside the yardstick. scripts/bench builds and starts it."""
 
 import argparse
+import glob
 import json
 import os
 import statistics
@@ -8,11 +9,21 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
 SLOW_OPS = {"sin", "cos", "tan", "tgamma", "lgamma"}
+TUPLE_OPS = set("add sub mul div pow atan2 hypot fmod remainder fdim copysign fmin fmax minimum maximum fma".split())
+DIRECTED = {
+    "eigen/exp/f32": "up",
+    "eigen/log/f32": "down",
+    "eigen/tanh/f32": "zero",
+    "libm/sin/f32": "up",
+    "hardware/sqrt/f32": "down",
+}
+PAIRS = ["add/f16", "mul/bf16", "div/f16", "fmax/bf16", "pow/f16"]
+SEARCHED = ["sin", "log", "cbrt", "acosh", "expm1", "exp"]
 MOST_MEGABYTES = 200
 LEAST_SPEEDUP = 1.8
 
@@ -22,10 +33,7 @@ class Case:
     name: str
     target: str
     options: list[str]
-
-    @property
-    def op(self) -> str:
-        return self.name.split("/")[1]
+    goal: str = ""  # The most that judging an input may cost, such as D/10.
 
 
 @dataclass
@@ -37,62 +45,97 @@ class Timing:
     megabytes: float
 
 
-def listed(build: Path, options: list[str]) -> list[Case]:
-    """Each case on its best target that runs here."""
-    text = subprocess.check_output([build / "lastbit", "list", "cases", *options], text=True)
-    cases = []
-    for line in text.splitlines():
-        name, *targets = [word for word in line.replace(" (skipped)", "!").split() if not word.endswith("!")]
-        if targets:
-            cases.append(Case(name, targets[-1], options))
-    return cases
+class Bench:
+    def __init__(self, build: Path, options: list[str]) -> None:
+        self.build = build
+        self.options = options
+        self.d = statistics.mean(self.yardstick("double", op, "f32") for op in ("exp", "log", "tanh", "erf"))
 
+    def yardstick(self, *arguments: str) -> float:
+        return float(subprocess.check_output([self.build / "tests" / "yardstick", *arguments]))
 
-def choose_cases(build: Path) -> tuple[list[Case], list[Case]]:
-    """One real kernel for every op, and the badly wrong ones."""
-    everything = listed(build, []) + listed(build, ["--lib", str(build / "tests" / "bench_kernels")])
-    real: dict[str, Case] = {}
-    wrong = []
-    for case in everything:
-        kernel, op, formats = case.name.split("/")
-        if kernel in ("eigen", "libm", "textbook") and formats.startswith("f32"):
-            real.setdefault(f"{op}/{formats}", case)
-        elif case.options:
-            wrong.append(case)
-    return [real[key] for key in sorted(real)], wrong
+    def listed(self, options: list[str]) -> dict[str, Case]:
+        """Each case on its best target that runs here."""
+        text = subprocess.check_output([self.build / "lastbit", "list", "cases", *options], text=True)
+        cases = {}
+        for line in text.splitlines():
+            name, *targets = [word for word in line.replace(" (skipped)", "!").split() if not word.endswith("!")]
+            if targets:
+                cases[name] = Case(name, targets[-1], ["--inputs", "exhaustive", *options])
+        return cases
 
+    def cases(self) -> list[Case]:
+        """One real kernel for every f32 op and cast, some for each other kind of run, and the badly wrong ones."""
+        known = self.listed([]) | self.listed(["--lib", str(self.build / "tests" / "bench_kernels")])
+        real: dict[str, Case] = {}
+        others = []
+        for name, case in known.items():
+            kernel, op, *_, formats = name.split("/")
+            if kernel == "written":
+                others.append(replace(case, goal="D/5"))
+            elif kernel not in ("eigen", "libm", "textbook"):
+                others += [case] if "--lib" in case.options else []
+            elif formats.startswith("f32") and op not in TUPLE_OPS:
+                goal = "D/15" if op == "cast" else "D/4" if op in SLOW_OPS else "D/10"
+                real.setdefault(f"{op}/{formats}", replace(case, goal=goal))
+        directed = [
+            Case(f"{name}/rounding={way}", known[name].target, ["--inputs", "exhaustive", "--rounding", way], "D/5")
+            for name, way in DIRECTED.items()
+        ]
+        pairs = [replace(known[f"eigen/{name}"], goal="M/50") for name in PAIRS]
+        searches = [replace(known[f"libm/{op}/f64"], options=["--inputs", "search"], goal="M/20") for op in SEARCHED]
+        return [real[key] for key in sorted(real)] + directed + pairs + searches + others
 
-def measure(build: Path, case: Case, options: list[str]) -> Timing:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "report.json"
-        command = [str(build / "lastbit"), "run", "--inputs", "exhaustive", "-o", str(path)]
-        command += ["--filter", case.name, "--target", case.target, *case.options, *options]
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status != 0:
-            sys.exit(f"this failed: {' '.join(command)}")
-        report = json.loads(path.read_text())
-    (cost,) = report["run"]["costs"]
-    per_input = 1e9 / report["results"][0]["inputs"]
-    # The system gives the largest process; count every worker and their parent as that large.
-    largest = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Timing(
-        seconds=seconds,
-        judging_ns=(usage.ru_utime + usage.ru_stime - cost["kernel_seconds"]) * per_input,
-        kernel_ns=cost["kernel_seconds"] * per_input,
-        mpfr_calls=cost["mpfr_calls"],
-        megabytes=largest * (report["run"]["jobs"] + 1),
-    )
+    def measure(self, case: Case, jobs: int = 2) -> Timing:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "report.json"
+            command = [str(self.build / "lastbit"), "run", "-o", str(path), "--jobs", str(jobs), *self.options]
+            command += ["--filter", glob.escape(case.name), "--target", case.target, *case.options]
+            start = time.perf_counter()
+            process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - start
+            if status != 0:
+                sys.exit(f"this failed: {' '.join(command)}")
+            report = json.loads(path.read_text())
+        (cost,), (result,) = report["run"]["costs"], report["results"]
+        per_input = 1e9 / (result["inputs"] + result["searched"])
+        # The system gives the largest process; count every worker and their parent as that large.
+        largest = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        return Timing(
+            seconds=seconds,
+            judging_ns=(usage.ru_utime + usage.ru_stime - cost["kernel_seconds"]) * per_input,
+            kernel_ns=cost["kernel_seconds"] * per_input,
+            mpfr_calls=cost["mpfr_calls"],
+            megabytes=largest * (jobs + 1),
+        )
 
+    def holds(self, case: Case) -> bool:
+        """Times the case, and prints its line."""
+        unit, _, share = (case.goal or "D/0").partition("/")
+        yardstick = self.d if unit == "D" else self.yardstick("mpfr", *case.name.split("/")[1:3])
+        timing = self.measure(case)
+        ratio = yardstick / timing.judging_ns
+        cost = f"{unit}/{ratio:.1f}"
+        print(
+            f"{case.name:40}{timing.seconds:8.1f}{timing.kernel_ns:11.3f}{timing.judging_ns:10.3f}"
+            f"{cost:>9}{case.goal:>6}{timing.mpfr_calls:10}{timing.megabytes:5.0f}",
+            flush=True,
+        )
+        return ratio >= float(share) and timing.megabytes <= MOST_MEGABYTES
 
-def yardstick(build: Path) -> tuple[float, dict[str, float]]:
-    """D, and M for each op."""
-    text = subprocess.check_output([build / "tests" / "yardstick"], text=True)
-    rows = {op: (float(wide), float(exact)) for op, wide, exact in map(str.split, text.splitlines())}
-    d = statistics.mean(rows[op][0] for op in ("exp", "log", "tanh", "erf"))
-    return d, {op: row[1] for op, row in rows.items()}
+    def scales(self, case: Case) -> bool:
+        one, two = (min(self.measure(case, jobs).seconds for _ in range(3)) for jobs in (1, 2))
+        print(f"Two jobs are {one / two:.2f} times as fast as one on {case.name} (best of three).")
+        return one / two >= LEAST_SPEEDUP
+
+    def probes_are_cheap(self, case: Case) -> bool:
+        """An exhaustive run probes the quick set, so a whole quick run bounds what its probes cost."""
+        quick, whole = (
+            self.measure(replace(case, options=["--inputs", inputs]), 1) for inputs in ("quick", "exhaustive")
+        )
+        print(f"The probes are at most {quick.seconds / whole.seconds:.1%} of an exhaustive run of {case.name}.")
+        return quick.seconds <= 0.1 * (whole.seconds - quick.seconds)
 
 
 def main() -> int:
@@ -101,35 +144,15 @@ def main() -> int:
     parser.add_argument("--judge-target", help="hold the judge to this instruction set")
     parser.add_argument("cases", nargs="*", default=["*"], help="globs, such as '*/exp/*'")
     arguments = parser.parse_args()
-    build = arguments.build
-    options = ["--jobs", "2"] + (["--judge-target", arguments.judge_target] if arguments.judge_target else [])
+    bench = Bench(arguments.build, ["--judge-target", arguments.judge_target] if arguments.judge_target else [])
 
-    d, m = yardstick(build)
-    print(f"D = {d:.2f} ns; M = " + ", ".join(f"{ns:.0f} ns for {op}" for op, ns in m.items()))
-    print(f"{'case':24}{'seconds':>8}{'kernel ns':>11}{'judge ns':>10}{'D/judge':>9}{'M/judge':>9}{'MPFR':>9}{'MB':>5}")
-    real, wrong = choose_cases(build)
-    missed = []
-    for case in real + wrong:
-        if not any(fnmatch(case.name, pattern) for pattern in arguments.cases):
-            continue
-        timing = measure(build, case, options)
-        against_mpfr = f"{m[case.op] / timing.judging_ns:.0f}" if case.op in m else ""
-        print(
-            f"{case.name:24}{timing.seconds:8.1f}{timing.kernel_ns:11.3f}{timing.judging_ns:10.3f}"
-            f"{d / timing.judging_ns:9.1f}{against_mpfr:>9}{timing.mpfr_calls:9}{timing.megabytes:5.0f}",
-            flush=True,
-        )
-        too_slow = case in real and d / timing.judging_ns < (4 if case.op in SLOW_OPS else 10)
-        if too_slow or timing.megabytes > MOST_MEGABYTES:
-            missed.append(case.name)
-
-    exp = next(case for case in real if case.op == "exp")
-    one, two = (
-        min(measure(build, exp, ["--jobs", jobs, *options[2:]]).seconds for _ in range(3)) for jobs in ("1", "2")
-    )
-    print(f"Two jobs are {one / two:.2f} times as fast as one on {exp.name} (best of three).")
-    if one / two < LEAST_SPEEDUP:
-        missed.append("two jobs")
+    cases = [case for case in bench.cases() if any(fnmatch(case.name, pattern) for pattern in arguments.cases)]
+    print(f"D = {bench.d:.2f} ns; M for f32 exp = {bench.yardstick('mpfr', 'exp', 'f32'):.0f} ns")
+    print(f"{'case':40}{'seconds':>8}{'kernel ns':>11}{'judge ns':>10}{'cost':>9}{'goal':>6}{'MPFR':>10}{'MB':>5}")
+    missed = [case.name for case in cases if not bench.holds(case)]
+    for case in cases:
+        if case.name == "eigen/exp/f32":
+            missed += ["two jobs"] * (not bench.scales(case)) + ["probes"] * (not bench.probes_are_cheap(case))
     print(f"Missed: {', '.join(missed)}" if missed else "Every target holds.")
     return 1 if missed else 0
 

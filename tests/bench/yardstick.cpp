@@ -1,6 +1,6 @@
-// What judging one f32 result costs a plain scalar loop, in ns of CPU time with the kernel left out: first
-// with the double libm as its reference (D), then with MPFR (M). The outputs are correctly rounded, which is
-// such a loop's cheapest case, and the blocks are spread evenly over all 2^32 inputs.
+// What judging one result costs a plain scalar loop, in ns of CPU time with the kernel left out: with the
+// double libm as its reference (D), or with MPFR (M). The outputs are correctly rounded, which is such a
+// loop's cheapest case. Usage: yardstick double|mpfr OP FORMAT
 #include <mpfr.h>
 
 #include <array>
@@ -9,14 +9,15 @@
 #include <cstdint>
 #include <cstdio>
 #include <ctime>
+#include <map>
 #include <string_view>
 
 namespace {
 
 struct Op {
-  std::string_view name;
-  double (*wide)(double);
-  int (*exact)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
+  double (*wide)(double) = nullptr;
+  int (*one)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t) = nullptr;
+  int (*two)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t) = nullptr;
 };
 
 constexpr size_t block = 1024;
@@ -28,20 +29,37 @@ double cpu_ns() {
   return static_cast<double>(now.tv_sec) * 1e9 + static_cast<double>(now.tv_nsec);
 }
 
+double half(uint32_t bits) {
+  const uint32_t field = bits >> 10 & 31;
+  const double size = field == 31 ? (bits % 1024 == 0 ? INFINITY : NAN)
+                                  : std::ldexp(bits % 1024 + (field > 0 ? 1024 : 0),
+                                               static_cast<int>(field > 0 ? field : 1) - 25);
+  return (bits & 0x8000) != 0 ? -size : size;
+}
+
+// The input at this place among 2^32. Those of f64 lie from 2^-16 to 2^16, where a search spends its time.
+std::array<double, 2> input_at(std::string_view format, uint32_t place) {
+  if (format == "f16") return {half(place >> 16), half(place & 0xffff)};
+  if (format == "bf16") return {std::bit_cast<float>(place >> 16 << 16), std::bit_cast<float>(place << 16)};
+  if (format == "f32") return {std::bit_cast<float>(place)};
+  return {std::exp2(place * 0x1p-27 - 16)};
+}
+
+// The blocks are spread evenly over all inputs.
 template <class Reference>
-double ns_per_input(const Op& op, uint64_t blocks, Reference reference) {
-  std::array<float, block> in{};
+double ns_per_input(std::string_view format, uint64_t blocks, Reference reference) {
+  std::array<std::array<double, 2>, block> in{};
   std::array<float, block> out{};
   double worst = 0;
   double spent = 0;
   for (uint64_t b = 0; b < blocks; ++b) {
     for (size_t i = 0; i < block; ++i) {
-      in[i] = std::bit_cast<float>(static_cast<uint32_t>((b << 32) / blocks + i));
-      out[i] = static_cast<float>(op.wide(in[i]));
+      in[i] = input_at(format, static_cast<uint32_t>(b * ((uint64_t{1} << 32) / blocks + block) + i));
+      out[i] = static_cast<float>(reference(in[i][0], in[i][1]));
     }
     const double start = cpu_ns();
     for (size_t i = 0; i < block; ++i) {
-      const double exact = reference(in[i]);
+      const double exact = reference(in[i][0], in[i][1]);
       if (out[i] != static_cast<float>(exact) && !std::isnan(exact))
         worst = std::fmax(worst, std::fabs(out[i] - exact));
     }
@@ -53,22 +71,30 @@ double ns_per_input(const Op& op, uint64_t blocks, Reference reference) {
 
 }  // namespace
 
-int main() {
-  const std::array<Op, 5> ops{{{"exp", exp, mpfr_exp},
-                               {"log", log, mpfr_log},
-                               {"tanh", tanh, mpfr_tanh},
-                               {"erf", erf, mpfr_erf},
-                               {"sin", sin, mpfr_sin}}};
+int main(int count, char** arguments) {
+  const std::map<std::string_view, Op> ops{
+      {"exp", {exp, mpfr_exp}},       {"log", {log, mpfr_log}},       {"tanh", {tanh, mpfr_tanh}},
+      {"erf", {erf, mpfr_erf}},       {"sin", {sin, mpfr_sin}},       {"cbrt", {cbrt, mpfr_cbrt}},
+      {"acosh", {acosh, mpfr_acosh}}, {"expm1", {expm1, mpfr_expm1}}, {"add", {.two = mpfr_add}},
+      {"mul", {.two = mpfr_mul}},     {"div", {.two = mpfr_div}},     {"pow", {.two = mpfr_pow}},
+      {"fmax", {.two = mpfr_max}}};
+  if (count != 4 || !ops.contains(arguments[2])) return 2;
+  const Op op = ops.find(arguments[2])->second;
+  const std::string_view format = arguments[3];
+  mpfr_t x;
+  mpfr_t y;
   mpfr_t value;
-  mpfr_init2(value, 53);
-  for (const Op& op : ops) {
-    const double wide = ns_per_input(op, 1 << 16, op.wide);
-    const double exact = ns_per_input(op, 1 << 10, [&](float x) {
-      mpfr_set_flt(value, x, MPFR_RNDN);
-      op.exact(value, value, MPFR_RNDN);
-      return mpfr_get_d(value, MPFR_RNDN);
-    });
-    std::printf("%s %.3f %.1f\n", op.name.data(), wide, exact);
-  }
-  mpfr_clear(value);
+  mpfr_inits2(53, x, y, static_cast<mpfr_ptr>(nullptr));
+  mpfr_init2(value, format == "f64" ? 80 : 53);
+  const auto exact = [&](double first, double second) {
+    mpfr_set_d(x, first, MPFR_RNDN);
+    if (op.two != nullptr) mpfr_set_d(y, second, MPFR_RNDN);
+    op.two != nullptr ? op.two(value, x, y, MPFR_RNDN) : op.one(value, x, MPFR_RNDN);
+    return mpfr_get_d(value, MPFR_RNDN);
+  };
+  std::printf("%.3f\n",
+              std::string_view(arguments[1]) == "mpfr"
+                  ? ns_per_input(format, 1 << 9, exact)
+                  : ns_per_input(format, 1 << 16, [&](double first, double) { return op.wide(first); }));
+  mpfr_clears(x, y, value, static_cast<mpfr_ptr>(nullptr));
 }

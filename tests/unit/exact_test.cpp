@@ -6,8 +6,8 @@
 
 #include "oracles/formats/text.h"
 #include "oracles/ops/series.h"
-#include "oracles/support/mix.h"
 #include "oracles/support/error.h"
+#include "oracles/support/mix.h"
 #include "tests/unit/catch.h"
 
 using namespace lastbit;
