@@ -8,6 +8,5 @@ target_link_libraries(lastbit_oracles
 if(LASTBIT_XXH_DISPATCH)
   set_source_files_properties(support/digest.cpp PROPERTIES COMPILE_DEFINITIONS LASTBIT_XXH_DISPATCH)
 endif()
-# Without these, compilers do not vectorise its square roots and selections. Neither changes a result.
-set_source_files_properties(lanes/balls.cpp lanes/table.cpp lanes/lane_model.cpp reference/round_lanes.cpp
-  PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
+# Without it, compilers do not vectorise its selections. It changes no result.
+set_source_files_properties(reference/round_lanes.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

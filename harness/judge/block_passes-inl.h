@@ -214,28 +214,6 @@ uint32_t count_nonzero(const Word* words) {
   return static_cast<uint32_t>(count);
 }
 
-template <class Word>
-uint32_t count_reversals(const Format& format, const Word* got, uint32_t begin, uint32_t end, bool falling) {
-  const Signed<Word> d;
-  const size_t lanes = hn::Lanes(d);
-  const auto magnitude = set_signed<Word>(format.sign_bit() - 1);
-  const auto infinity = set_signed<Word>(format.infinity());
-  const Word* lower = got + (falling ? 1 : 0);
-  const Word* higher = got + (falling ? 0 : 1);
-  const auto reversed = [&](size_t i) HWY_ATTR {
-    const auto a = load_signed(lower + i);
-    const auto b = load_signed(higher + i);
-    const auto ordinal = [&](auto bits) HWY_ATTR {
-      return hn::IfThenElse((bits & magnitude) == bits, bits, hn::Neg(bits & magnitude));
-    };
-    return hn::AndNot(hn::Max(a & magnitude, b & magnitude) > infinity, ordinal(a) > ordinal(b));
-  };
-  size_t count = 0;
-  size_t i = begin;
-  for (; i + lanes < end; i += lanes) count += hn::CountTrue(d, reversed(i));
-  return static_cast<uint32_t>(count + hn::CountTrue(d, hn::And(reversed(i), hn::FirstN(d, end - 1 - i))));
-}
-
 }  // namespace lastbit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

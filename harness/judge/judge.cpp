@@ -47,9 +47,13 @@ void Judge<Word>::sweep(Outputs<Word> outputs, Tally& tally) {
     sweep_unjudged(outputs, tally);
   } else if (const std::optional<Extent> steps = alike ? sweep_near_answers(outputs, tally) : std::nullopt) {
     in_order = steps->least == steps->most;
+    if (!in_order && order_.applies() && reference.outline->kind != Outline::Kind::mixed) {
+      order_.check_plain(outputs, tally);
+      in_order = true;
+    }
   } else if (alike && sweep_nans(outputs, tally)) {
     in_order = formats_.out->is_nan(outputs.got[0]);
-  } else {
+  } else if (!sweep_right_pairs(outputs, tally)) {
     sweep_any(outputs, tally);
   }
   if (!in_order && order_.applies()) order_.check(outputs, tally);
@@ -196,6 +200,43 @@ bool Judge<Word>::sweep_nans(const Outputs<Word>& outputs, Tally& tally) {
                 .last = inputs.x()[block_size - 1]});
   }
   fingerprinter_.add(outputs, print, tally);
+  return true;
+}
+
+// One x and a run of y, with every result right and no record. It gives up before it has changed the tally.
+template <class Word>
+bool Judge<Word>::sweep_right_pairs(const Outputs<Word>& outputs, Tally& tally) {
+  const auto [in, out] = formats_;
+  const InputBlock& inputs = *outputs.inputs;
+  const ReferenceBlock<Word>& reference = reference_.block();
+  const Column& y = inputs.columns[1];
+  if (inputs.arity != 2 || !inputs.x().is_constant() || inputs.count < block_size ||
+      reference.unanswered > 0 || in->is_negative(y.first ^ y[block_size - 1]) ||
+      tally.focus.tolerance_at(inputs.x().first) != nullptr)
+    return false;
+  Word* nan_bits = inspector_.lanes().nan_bits.data();
+  const std::optional<RightResults> right = passes_.check_right(*out, outputs.got, reference, nan_bits);
+  if (!right) return false;
+
+  const auto y_size = static_cast<int64_t>(in->magnitude(y.first));
+  const Extent subnormal = in->is_subnormal(inputs.x().first)
+                               ? Extent{0, block_size}
+                               : Extent{1 - y_size, static_cast<int64_t>(in->min_normal()) - 1 - y_size};
+  const uint32_t cell = tally.focus.cell_of(*in, inputs.x().first);
+  const auto bar = [&](Stratum stratum) {
+    const auto known = tally.peaks.find({stratum, cell});
+    return floor_of(bar_for(known != tally.peaks.end() ? &known->second : nullptr, inputs[0]));
+  };
+  // Where the records are as high as a right result's error can be, the offsets need no look.
+  const std::array bars{bar(Stratum::normal), bar(Stratum::subnormal)};
+  const double most = reference_.exact().rounding() == Rounding::nearest ? 0.5 : 1;
+  const bool all_normal = subnormal.most < 0 && right->sizes.least > static_cast<int64_t>(out->min_normal());
+  if (bars[0] < most || (bars[1] < most && !all_normal)) {
+    const std::array<double, 2> largest = passes_.largest_offsets(*out, reference, subnormal);
+    if (largest[0] > bars[0] || largest[1] > bars[1]) return false;
+  }
+  tally.histogram[exact_bin] += block_size - right->nans;
+  fingerprinter_.add(outputs, {.nan_bits = right->nans > 0 ? nan_bits : nullptr}, tally);
   return true;
 }
 

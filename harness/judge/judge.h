@@ -42,6 +42,7 @@ class Judge {
   bool in_range(const Word* got, Extent steps);
   bool under_bar(const Word* got, const Residues& residues, double bar);
   bool sweep_nans(const Outputs<Word>& outputs, Tally& tally);
+  bool sweep_right_pairs(const Outputs<Word>& outputs, Tally& tally);
   void sweep_unjudged(const Outputs<Word>& outputs, Tally& tally);
   void sweep_any(const Outputs<Word>& outputs, Tally& tally);
   void count_residues(const Outputs<Word>& outputs, Extent steps, Tally& tally);

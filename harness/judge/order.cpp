@@ -36,7 +36,7 @@ template <class Word>
 void OrderCheck<Word>::check(const Outputs<Word>& outputs, Tally& tally) const {
   const Format& in = *exact_.formats().in;
   const Column& x = outputs.inputs->x();
-  const Word* got = outputs.got;
+
   for (uint32_t begin = 0, end = 0; begin < outputs.end; begin = end) {
     const Bits first = x[begin];
     end = x.end_of(begin, outputs.end,
@@ -45,14 +45,23 @@ void OrderCheck<Word>::check(const Outputs<Word>& outputs, Tally& tally) const {
     if (direction == 0) continue;
     const uint32_t from =
         begin > 0 && in.is_negative(x[begin - 1]) == in.is_negative(first) ? begin - 1 : begin;
-    const uint32_t count = passes_.count_reversals(*exact_.formats().out, got, from, end, direction < 0);
-    if (count == 0) continue;
-    uint32_t lowest = from + 1;
-    uint32_t highest = end - 1;
-    while (!reverses(got[lowest - 1], got[lowest], direction)) ++lowest;
-    while (!reverses(got[highest - 1], got[highest], direction)) --highest;
-    add({count, outputs.example(lowest, 0), got[lowest - 1], x[highest]}, tally);
+    add(outputs, passes_.find_reversals(*exact_.formats().out, outputs.got, from, end, direction < 0), tally);
   }
+}
+
+template <class Word>
+void OrderCheck<Word>::check_plain(const Outputs<Word>& outputs, Tally& tally) const {
+  const int direction = direction_at(outputs.inputs->x().first);
+  const bool negative = exact_.formats().out->is_negative(outputs.got[0]);
+  if (direction != 0)
+    add(outputs, passes_.find_plain_reversals(outputs.got, (direction < 0) != negative), tally);
+}
+
+template <class Word>
+void OrderCheck<Word>::add(const Outputs<Word>& outputs, Marked reversals, Tally& tally) const {
+  const auto [count, first, last] = reversals;
+  if (count > 0)
+    add({count, outputs.example(first, 0), outputs.got[first - 1], outputs.inputs->x()[last]}, tally);
 }
 
 template <class Word>

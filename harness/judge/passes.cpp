@@ -11,6 +11,8 @@
 
 #include "harness/judge/block_passes-inl.h"
 #include "harness/judge/error_passes-inl.h"
+#include "harness/judge/order_passes-inl.h"
+#include "harness/judge/right_passes-inl.h"
 #include "harness/judge/survey_passes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -32,7 +34,10 @@ Passes<Word> table() {
           narrow<Word>,
           count_at_least<int8_t>,
           count_nonzero<Word>,
-          count_reversals<Word>,
+          find_reversals<Word>,
+          find_plain_reversals<Word>,
+          check_right<Word>,
+          largest_offsets<Word>,
           survey<Word>,
           measure<Word>,
           select<Word>,

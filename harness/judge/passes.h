@@ -80,6 +80,11 @@ struct Marked {
   uint32_t last;
 };
 
+struct RightResults {
+  uint32_t nans;
+  Extent sizes;  // Of the answers.
+};
+
 template <class Word>
 struct Passes {
   // Between a kernel's arrays, of `bytes` bytes an element, and words.
@@ -102,7 +107,15 @@ struct Passes {
   uint32_t (*count_bytes_at_least)(const int8_t* bytes, int32_t threshold);
   uint32_t (*count_nonzero)(const Word* words);
   // The lanes after `begin` whose result is below that of the lane before, or above it if `falling`.
-  uint32_t (*count_reversals)(const Format&, const Word* got, uint32_t begin, uint32_t end, bool falling);
+  Marked (*find_reversals)(const Format&, const Word* got, uint32_t begin, uint32_t end, bool falling);
+  // The same in a whole block of numbers that share a sign, by their magnitudes.
+  Marked (*find_plain_reversals)(const Word* got, bool falling);
+  // Nothing unless every result is its answer, or NaN where that is.
+  std::optional<RightResults> (*check_right)(const Format&, const Word* got, const ReferenceBlock<Word>&,
+                                             Word* nan_bits);
+  // The largest offsets in the normal and the subnormal stratum, or -1 for one without a number. The lanes
+  // from `subnormal.least` to `subnormal.most` have a subnormal input.
+  std::array<double, 2> (*largest_offsets)(const Format&, const ReferenceBlock<Word>&, Extent subnormal);
 
   Survey (*survey)(const Format&, const Span&, const Word* got, const ReferenceBlock<Word>&, Findings<Word>&);
   void (*measure)(const Format&, const Span&, const Word* got, const ReferenceBlock<Word>&, Errors&);

@@ -5,6 +5,9 @@
 
 namespace lastbit {
 
+constexpr double unbounded = std::numeric_limits<double>::infinity();
+constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
+
 // So many at a time that an expression's steps stay in the nearest cache.
 constexpr uint32_t chunk_size = 256;
 
@@ -30,7 +33,7 @@ struct Curve {
   double late_steepness = 0;
 };
 
-// Each takes the number of lanes last.
+// Each takes the number of lanes last, and may write one vector past them.
 struct BallArithmetic {
   using One = void (*)(const Balls&, Balls&, uint32_t);
   using Two = void (*)(const Balls&, const Balls&, Balls&, uint32_t);

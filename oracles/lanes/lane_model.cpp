@@ -9,11 +9,9 @@ namespace lastbit {
 namespace {
 
 using Kind = Expr::Kind;
-constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 bool is_known(const Balls& balls, uint32_t i) {
-  return balls.radius[i] < infinity || std::isnan(balls.high[i]);
+  return balls.radius[i] < unbounded || std::isnan(balls.high[i]);
 }
 
 void set(Balls& balls, uint32_t i, double high, double low, double radius) {
@@ -99,7 +97,7 @@ const Balls& LaneModel::compile_constant(const Expr& expr) {
                      (std::abs(high) >= least_modelled || radius + std::abs(high) == 0);
   Balls& out = buffers_.emplace_back();
   for (uint32_t i = 0; i < chunk_size; ++i)
-    known ? set(out, i, high, low, std::abs(radius)) : set(out, i, 1, 0, infinity);
+    known ? set(out, i, high, low, std::abs(radius)) : set(out, i, 1, 0, unbounded);
   return out;
 }
 
@@ -135,7 +133,7 @@ const Balls& LaneModel::compile_call(const Expr& expr, bool last) {
       [this](const Balls& x, const Balls& y, Balls& out, uint32_t count) {
         arithmetic_.choose(Family::copysign, x, y, out, count);
         for (uint32_t i = 0; i < count; ++i) {
-          if (std::isnan(y.high[i]) && !std::isnan(x.high[i])) set(out, i, 1, 0, infinity);
+          if (std::isnan(y.high[i]) && !std::isnan(x.high[i])) set(out, i, 1, 0, unbounded);
         }
       },
       left, right);
@@ -183,9 +181,9 @@ const Balls& LaneModel::compile_periodic(const Expr& expr) {
 // exp(y log |x|), with C's rules for a negative base. Zeros and infinities are left to MPFR.
 const Balls& LaneModel::compile_power(const Expr& base, const Expr& exponent, bool last) {
   const Format& format = *exact_.formats().out;
-  const double most = last ? (format.emax() + 2) * std::numbers::ln2 : infinity;
+  const double most = last ? (format.emax() + 2) * std::numbers::ln2 : unbounded;
   const int vanishing = format.emin() - format.precision - 42;
-  const double least = last ? (vanishing - 1) * std::numbers::ln2 : -infinity;
+  const double least = last ? (vanishing - 1) * std::numbers::ln2 : -unbounded;
   const double vanished = std::ldexp(1.0, std::max(vanishing, -1000));
 
   const Balls& logarithm = compile(exponent * call("log", size_of(base)));
@@ -193,7 +191,7 @@ const Balls& LaneModel::compile_power(const Expr& base, const Expr& exponent, bo
       [=](const Balls& in, Balls& out, uint32_t count) {
         out = in;
         for (uint32_t i = 0; i < count; ++i)
-          out.high[i] = in.high[i] > least && in.high[i] < most ? in.high[i] : not_a_number;
+          out.high[i] = in.high[i] > least && in.high[i] < most ? in.high[i] : no_number;
       },
       logarithm);
   const Balls& size = look_up("exp", in_range);
@@ -214,11 +212,11 @@ const Balls& LaneModel::compile_power(const Expr& base, const Expr& exponent, bo
         const bool outweighed = std::isnan(power)
                                     ? !std::isnan(x.high[i]) && !(std::abs(x.high[i] - 1) > 2 * x.radius[i])
                                     : !(std::abs(power) > 2 * y.radius[i]);
-        set(out, i, outweighed ? 1 : not_a_number, 0, infinity);
+        set(out, i, outweighed ? 1 : no_number, 0, unbounded);
       } else if (negative && points && 4 * x.radius[i] < -x.high[i] && !is_whole(std::abs(power))) {
-        set(out, i, not_a_number, 0, 0);
+        set(out, i, no_number, 0, 0);
       } else if (!(logarithm.radius[i] < 0x1p-20 * std::abs(t)) || (negative && !points)) {
-        set(out, i, 1, 0, infinity);
+        set(out, i, 1, 0, unbounded);
       } else if (t >= most || t <= least) {
         t > 0 ? set(out, i, sign * overflowed, 0, 0) : set(out, i, sign * 0.0, sign * vanished, one_sided);
       } else {
@@ -237,7 +235,7 @@ const Balls& LaneModel::compile_hypotenuse(const Expr& a, const Expr& b) {
       [&x, &y](const Balls& in, Balls& out, uint32_t count) {
         out = in;
         for (uint32_t i = 0; i < count; ++i) {
-          if (std::isnan(in.high[i]) && !(is_known(x, i) && is_known(y, i))) set(out, i, 1, 0, infinity);
+          if (std::isnan(in.high[i]) && !(is_known(x, i) && is_known(y, i))) set(out, i, 1, 0, unbounded);
         }
       },
       root);

@@ -6,9 +6,6 @@
 namespace lastbit {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-
 // A normal number's magnitude, as significand * 2^exponent.
 struct Parts {
   uint64_t significand;
@@ -58,9 +55,9 @@ void reduce_modulo(Family family, const Balls& a, const Balls& b, Balls& out, ui
     rest -= odd ? y : 0;
     rest -= family == Family::remainder && (2 * rest > y || (2 * rest == y && odd)) ? y : 0;
     const bool known = exact && (rest == 0 || std::abs(rest) >= least_modelled);
-    out.high[i] = nan ? not_a_number : known ? std::copysign(1.0, a.high[i]) * rest : 1;
+    out.high[i] = nan ? no_number : known ? std::copysign(1.0, a.high[i]) * rest : 1;
     out.low[i] = 0;
-    out.radius[i] = known ? 0 : infinity;
+    out.radius[i] = known ? 0 : unbounded;
   }
 }
 
@@ -83,9 +80,9 @@ void AngleReduction::reduce(const Balls& angles, Balls& small, Balls& reduced, u
   small = angles;
   for (uint32_t i = 0; i < count; ++i) {
     const double x = angles.high[i];
-    reduced.high[i] = not_a_number;
+    reduced.high[i] = no_number;
     if (!(std::abs(x) >= least_reduced)) continue;
-    small.high[i] = not_a_number;
+    small.high[i] = no_number;
     double high = 0;
     double low = angles.low[i];
     double radius = angles.radius[i];
@@ -108,7 +105,7 @@ void AngleReduction::reduce(const Balls& angles, Balls& small, Balls& reduced, u
     const bool known = std::abs(low) < std::abs(high);
     reduced.high[i] = known ? high + low : 1;
     reduced.low[i] = known ? low - (reduced.high[i] - high) : 0;
-    reduced.radius[i] = known ? radius : infinity;
+    reduced.radius[i] = known ? radius : unbounded;
   }
 }
 

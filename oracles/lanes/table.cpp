@@ -8,7 +8,6 @@
 namespace lastbit {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
 // A fit costs about as much as asking MPFR this often.
 constexpr uint32_t worth_a_fit = 48;
 // A binade is a grid of 2^30 points, and a piece has at least four.
@@ -76,7 +75,7 @@ void Table::put_limit(const Piece& piece, const Balls& in, Balls& out, uint32_t 
                        (piece.slope == 0 || std::abs(lead) <= most_modelled);
     out.high[i] = known ? lead : 1;
     out.low[i] = !known ? 0 : last_step ? reach : piece.slope * in.low[i];
-    out.radius[i] = !known ? infinity
+    out.radius[i] = !known ? unbounded
                     : last_step && reach != 0
                         ? one_sided
                         : 1.01 * (std::abs(reach) + std::abs(piece.slope) * in.radius[i]);
@@ -94,7 +93,7 @@ void Table::evaluate(const Balls& in, Balls& out, uint32_t count) {
     const uint64_t bits = bits_at(lane);
     const double size = std::abs(in.high[lane]);
     Node* node =
-        size >= 0x1p-960 && size < 0x1p1023 && in.radius[lane] < infinity ? &binades_[bits >> 52] : nullptr;
+        size >= 0x1p-960 && size < 0x1p1023 && in.radius[lane] < unbounded ? &binades_[bits >> 52] : nullptr;
     int depth = 0;
     while (node != nullptr && !node->curve) {
       if (!node->halves && !node->given_up) {
@@ -112,7 +111,7 @@ void Table::evaluate(const Balls& in, Balls& out, uint32_t count) {
     }
     std::fill(&out.high[lane], out.high.data() + end, std::isnan(size) ? size : 1);
     std::fill(&out.low[lane], out.low.data() + end, 0);
-    std::fill(&out.radius[lane], out.radius.data() + end, infinity);
+    std::fill(&out.radius[lane], out.radius.data() + end, unbounded);
   }
 }
 

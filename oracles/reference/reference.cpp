@@ -24,6 +24,13 @@ bool has_binade_models(const Exact& exact) {
   return in->width >= 16 && (out->width <= 32 || !exact.expr().has(rounds));
 }
 
+std::optional<PairOp> pair_op_of(const Exact& exact) {
+  const auto [in, out] = exact.formats();
+  const auto* name = std::ranges::find(pair_op_names, exact.op().name);
+  if (name == pair_op_names.end() || in != out || in->width != 16) return std::nullopt;
+  return static_cast<PairOp>(name - pair_op_names.begin());
+}
+
 }  // namespace
 
 template <class Word>
@@ -31,7 +38,8 @@ Reference<Word>::Reference(const Exact& exact, Oracle oracle)
     : exact_(exact),
       rules_(exact),
       oracle_(oracle),
-      has_binade_models_(oracle == Oracle::fast && has_binade_models(exact)) {}
+      has_binade_models_(oracle == Oracle::fast && has_binade_models(exact)),
+      pair_op_(pair_op_of(exact)) {}
 
 template <class Word>
 Model& Reference<Word>::model_of(uint32_t binade) {
@@ -73,6 +81,7 @@ void Reference<Word>::load(const InputBlock& inputs) {
     has_answers_ = has_bounds_ = true;
     return;
   }
+  if (pair_op_ && inputs.x().is_constant() && inputs.count == block_size) return load_pairs();
   const Format& in = *exact_.formats().in;
   const Bits first = inputs.x().first;
   const bool one_run = inputs.is_run() && in.fraction(first) + block_size <= in.min_normal();
@@ -99,6 +108,28 @@ void Reference<Word>::load_lanes() {
   if (!lanes_) lanes_ = std::make_unique<LaneModel>(exact_);
   lanes_->enclose(inputs_, enclosures_.view());
   has_enclosures_ = true;
+}
+
+template <class Word>
+void Reference<Word>::load_pairs() {
+  const Format& format = rules_.out;
+  for (Bits bits = all_values_.size(); bits <= format.all_bits(); ++bits)
+    all_values_.push_back(format.to_double(bits));
+  rounding_.round_pairs(*pair_op_, format, all_values_[inputs_.x().first],
+                        &all_values_[inputs_.columns[1].first], enclosures_.lead.data(), block_);
+  has_answers_ = has_bounds_ = true;
+  if (!rules_.changes_answers) return;
+  doubts_.clear();
+  rounding_.apply_mode(rules_, find_poles().data(), block_size, block_, doubts_);
+  for (const uint32_t lane : doubts_) settle(lane);
+}
+
+template <class Word>
+std::array<uint8_t, block_size> Reference<Word>::find_poles() const {
+  std::array<uint8_t, block_size> poles{};
+  for (uint32_t i = 0; rules_.changes_answers && i < inputs_.count; ++i)
+    poles[i] = std::isinf(enclosures_.lead[i]) ? 1 : 0;
+  return poles;
 }
 
 // Rounding is monotonic, so a run whose ends round to one integer does so throughout.
@@ -195,10 +226,10 @@ template <class Word>
 void Reference<Word>::round_values() {
   doubts_.clear();
   std::optional<Outline>& outline = block_.outline;
-  outline = rounding_.round_values(rules_.out, enclosures_, block_, doubts_);
+  outline = rounding_.round_values(rules_, enclosures_, block_, doubts_);
   if (outline && rules_.changes_answers && outline->most >= rules_.out.largest()) outline.reset();
   if (!outline) return;
-  if (rules_.directed && outline->high > 0) redirect(block_.estimate_error);
+  if (rules_.directed && outline->high > 0) redirect(0);
   settle_near_ties();
 }
 
@@ -251,9 +282,7 @@ void Reference<Word>::add_bounds() {
   if (rules_.out.is_integer()) {
     rounding_.round_to_integers(exact_, enclosures_, inputs_.count, block_, doubts_);
   } else {
-    std::array<uint8_t, block_size> poles;  // NOLINT: written before it is read.
-    for (uint32_t i = 0; rules_.changes_answers && i < inputs_.count; ++i)
-      poles[i] = std::isinf(enclosures_.lead[i]) ? 1 : 0;
+    const std::array<uint8_t, block_size> poles = find_poles();
     rounding_.round_enclosures(rules_.out, enclosures_, inputs_.count, block_, doubts_);
     const auto from_rounding = static_cast<ptrdiff_t>(doubts_.size());
     if (rules_.changes_answers) rounding_.apply_mode(rules_, poles.data(), inputs_.count, block_, doubts_);

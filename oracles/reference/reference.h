@@ -45,6 +45,8 @@ class Reference {
  private:
   bool suits_binade_models();
   void load_lanes();
+  void load_pairs();
+  [[nodiscard]] std::array<uint8_t, block_size> find_poles() const;
   bool load_one_integer();
   void outline_integers();
   Model& model_of(uint32_t binade);
@@ -62,6 +64,8 @@ class Reference {
   ModeRules rules_;
   Oracle oracle_;
   bool has_binade_models_;
+  std::optional<PairOp> pair_op_;
+  std::vector<double> all_values_;  // Of a 16-bit format, by their bits.
   std::unique_ptr<LaneModel> lanes_;
   LaneRounding<Word> rounding_ = lane_rounding<Word>();
 

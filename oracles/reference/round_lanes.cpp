@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include "oracles/reference/round_modes-inl.h"
+#include "oracles/reference/round_pairs-inl.h"
 #include "oracles/reference/round_track-inl.h"
 #include "oracles/reference/round_values-inl.h"
 
@@ -16,13 +17,13 @@ HWY_BEFORE_NAMESPACE();
 namespace lastbit::HWY_NAMESPACE {
 
 void narrow_rounding(LaneRounding<uint32_t>& functions) {
-  functions = {matches_line,     follow_line,        follow_curve, bound_curve,      round_values,
-               round_enclosures, redirect_estimates, apply_mode,   round_to_integers};
+  functions = {matches_line,     follow_line,        follow_curve, bound_curve,       round_values,
+               round_enclosures, redirect_estimates, apply_mode,   round_to_integers, round_pairs};
 }
 
 void wide_rounding(LaneRounding<uint64_t>& functions) {
-  functions = {matches_line,     follow_line, nullptr,    bound_curve,      nullptr,
-               round_enclosures, nullptr,     apply_mode, round_to_integers};
+  functions = {matches_line,     follow_line, nullptr,    bound_curve,       nullptr,
+               round_enclosures, nullptr,     apply_mode, round_to_integers, nullptr};
 }
 
 }  // namespace lastbit::HWY_NAMESPACE

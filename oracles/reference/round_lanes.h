@@ -8,6 +8,11 @@
 
 namespace lastbit {
 
+// The ops of two arguments that round_pairs knows.
+enum class PairOp { add, sub, fdim, mul, div, copysign, fmin, fmax, minimum, maximum };
+constexpr std::array<std::string_view, 10> pair_op_names{"add",      "sub",  "fdim", "mul",     "div",
+                                                         "copysign", "fmin", "fmax", "minimum", "maximum"};
+
 template <class Word>
 struct LaneRounding {
   // For a flat track, whose answers are base + stride * j.
@@ -20,8 +25,8 @@ struct LaneRounding {
   void (*bound_curve)(const Format&, const Track&, ReferenceBlock<Word>&);
 
   // Answers and estimates from a full block of leads that are within +-high of the values. It fails unless
-  // all are well inside the normal range.
-  std::optional<Outline> (*round_values)(const Format&, const EnclosureLanes&, ReferenceBlock<Word>&,
+  // all are well inside the normal range. The doubts are those of the mode, though it rounds to nearest.
+  std::optional<Outline> (*round_values)(const ModeRules&, const EnclosureLanes&, ReferenceBlock<Word>&,
                                          Doubts&);
 
   // The general path: answers and bounds from any enclosures, which it uses up.
@@ -35,6 +40,9 @@ struct LaneRounding {
   // Answers and bounds from the exact values of a cast.
   void (*round_to_integers)(const Exact&, const EnclosureLanes&, uint32_t count, ReferenceBlock<Word>&,
                             Doubts&);
+  // Answers and bounds in round-to-nearest for one x and a block of y, all in f16 or all in bf16. It leaves
+  // no doubts.
+  void (*round_pairs)(PairOp, const Format&, double x, const double* y, double* leads, ReferenceBlock<Word>&);
 };
 
 // Without the functions that use estimates, for 64-bit outputs.

@@ -13,8 +13,10 @@ HWY_BEFORE_NAMESPACE();
 namespace lastbit::HWY_NAMESPACE {
 
 // A double's bits, shifted, are the output's bits followed by a fraction of an ulp.
-inline std::optional<Outline> round_values(const Format& format, const EnclosureLanes& values,
+inline std::optional<Outline> round_values(const ModeRules& rules, const EnclosureLanes& values,
                                            ReferenceBlock<uint32_t>& block, Doubts& doubts) {
+  const Format& format = rules.out;
+  const bool directed = rules.directed;
   const Doubles d;
   const Floats df;
   const Signed<uint32_t> di;
@@ -54,7 +56,9 @@ inline std::optional<Outline> round_values(const Format& format, const Enclosure
     const auto relative = hn::Min(hn::Max(error_top - exponent, word(0xf8000000)), hn::Zero(di));
     const auto error =
         hn::BitCast(df, hn::ShiftLeft<3>(relative + word((uint64_t{127U + 33} + fraction_bits) << 20 | 1)));
-    append_lanes(df, hn::Abs(offset) + error >= near_tie, i, doubts);
+    const auto near_answer =
+        hn::AndNot(hn::RebindMask(df, error_top == hn::Zero(di)), hn::Abs(offset) <= error + hn::Set(df, 2));
+    append_lanes(df, directed ? near_answer : hn::Abs(offset) + error >= near_tie, i, doubts);
     widest = hn::Max(widest, error);
     inexact = inexact | fraction | error_top;
     least = hn::Min(least, exponent);

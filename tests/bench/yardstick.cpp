@@ -46,20 +46,25 @@ std::array<double, 2> input_at(std::string_view format, uint32_t place) {
 }
 
 // The blocks are spread evenly over all inputs.
-template <class Reference>
+template <class Stored, class Reference>
 double ns_per_input(std::string_view format, uint64_t blocks, Reference reference) {
-  std::array<std::array<double, 2>, block> in{};
+  std::array<Stored, block> x{};
+  std::array<Stored, block> y{};
   std::array<float, block> out{};
   double worst = 0;
   double spent = 0;
   for (uint64_t b = 0; b < blocks; ++b) {
     for (size_t i = 0; i < block; ++i) {
-      in[i] = input_at(format, static_cast<uint32_t>(b * ((uint64_t{1} << 32) / blocks + block) + i));
-      out[i] = static_cast<float>(reference(in[i][0], in[i][1]));
+      // Pairs move on by a block, or they would all have the same second arguments.
+      const uint64_t stride = (uint64_t{1} << 32) / blocks + (format.ends_with("16") ? block : 0);
+      const auto [first, second] = input_at(format, static_cast<uint32_t>(b * stride + i));
+      x[i] = static_cast<Stored>(first);
+      y[i] = static_cast<Stored>(second);
+      out[i] = static_cast<float>(reference(x[i], y[i]));
     }
     const double start = cpu_ns();
     for (size_t i = 0; i < block; ++i) {
-      const double exact = reference(in[i][0], in[i][1]);
+      const double exact = reference(x[i], y[i]);
       if (out[i] != static_cast<float>(exact) && !std::isnan(exact))
         worst = std::fmax(worst, std::fabs(out[i] - exact));
     }
@@ -92,9 +97,9 @@ int main(int count, char** arguments) {
     op.two != nullptr ? op.two(value, x, y, MPFR_RNDN) : op.one(value, x, MPFR_RNDN);
     return mpfr_get_d(value, MPFR_RNDN);
   };
-  std::printf("%.3f\n",
-              std::string_view(arguments[1]) == "mpfr"
-                  ? ns_per_input(format, 1 << 9, exact)
-                  : ns_per_input(format, 1 << 16, [&](double first, double) { return op.wide(first); }));
+  std::printf("%.3f\n", std::string_view(arguments[1]) == "mpfr"
+                            ? ns_per_input<double>(format, 1 << 9, exact)
+                            : ns_per_input<float>(format, 1 << 16,
+                                                  [&](double first, double) { return op.wide(first); }));
   mpfr_clears(x, y, value, static_cast<mpfr_ptr>(nullptr));
 }

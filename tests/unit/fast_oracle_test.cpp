@@ -135,6 +135,14 @@ std::vector<InputBlock> blocks_for(const Exact& exact, const InputSet& set, Dept
   const uint64_t count = (depth == all ? 32 : 6) * (thorough_seed() ? 8 : 1);
   for (uint64_t i = 0; i < std::min(count, set.block_count()); ++i)
     blocks.push_back(set.block(set.block_count() <= count ? i : random.below(set.block_count())));
+  // Special values of x, against y that cancels it, y near zero, and y near infinity.
+  for (const Bits size :
+       {Bits{0}, Bits{1}, in.min_normal(), in.power_of_two(0), in.largest(), in.infinity(), in.quiet_nan()}) {
+    if (arity != 2 || in.width != 16 || depth != all) break;
+    const Bits x = size | random.below(2) * in.sign_bit();
+    for (const Bits y : {x ^ in.sign_bit(), random.below(2) * in.sign_bit(), in.infinity()})
+      blocks.push_back(set.block(set.ordinal_of({x, y}) / block_size));
+  }
   // Dense windows, as a search has them, are where polynomials pay.
   for (uint64_t i = 0; i < count && !set.exhaustive() && !in.is_integer(); ++i) {
     Window window{.seed = random.bits()};
@@ -237,6 +245,12 @@ TEST_CASE("the fast path equals MPFR with several arguments", "[fast-tuples]") {
       compare(op, format, some, every_rounding()[1 + (op.size() + format[1]) % 3]);
     }
   });
+  for (const std::string_view op : pair_op_names) {
+    for (const char* format : {"f16", "bf16"}) {
+      compare(op, format);
+      compare(op, format, all, {every_rounding()[1 + op.size() % 3].rounding, op == "mul", op == "div"});
+    }
+  }
 }
 
 TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
