@@ -8,5 +8,3 @@ target_link_libraries(lastbit_oracles
 if(LASTBIT_XXH_DISPATCH)
   set_source_files_properties(support/digest.cpp PROPERTIES COMPILE_DEFINITIONS LASTBIT_XXH_DISPATCH)
 endif()
-# Without it, compilers do not vectorise its selections. It changes no result.
-set_source_files_properties(reference/round_lanes.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

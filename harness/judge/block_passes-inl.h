@@ -153,15 +153,20 @@ double bound_by_values(const Format& format, const Word* results, const Referenc
     const auto infinity = word(format.infinity());
     const int fraction_bits = format.fraction_bits();
     const int to_sign_bit = 32 - format.width;
-    const auto surely_above = hn::Set(d, static_cast<float>(2 * reference.estimate_error / estimate_unit));
+    const bool own_errors = reference.outline->kind == Outline::Kind::mixed;
+    // Beside a lane's own error there are only the roundings to floats.
+    const double common_error = own_errors ? 0x1p-23 : reference.estimate_error;
+    const auto surely_above = hn::Set(d, static_cast<float>(2 * common_error / estimate_unit));
     auto largest = hn::Zero(d);
     for (size_t i = 0; i < block_size; i += hn::Lanes(d)) {
       const auto got = load_signed(results + i);
       const auto want = load_signed(&reference.want[i]);
       const auto estimate = hn::Load(d, &reference.estimate[i]);
+      const auto own_error = own_errors ? hn::Load(d, &reference.own_error[i]) : hn::Zero(d);
       // In doubt a power of two takes the smaller ulp, which overstates the error.
-      const auto inward =
-          hn::VecFromMask(Signed<Word>(), hn::RebindMask(Signed<Word>(), estimate <= surely_above));
+      const auto inward = hn::VecFromMask(
+          Signed<Word>(),
+          hn::RebindMask(Signed<Word>(), estimate <= hn::MulAdd(own_error, hn::Set(d, 2), surely_above)));
       const auto field = hn::Max(hn::ShiftRightSame((want & magnitude) + inward, fraction_bits), one);
       const auto answer =
           hn::ConvertTo(d, (want & magnitude) - hn::ShiftLeftSame(field - one, fraction_bits));
@@ -174,10 +179,12 @@ double bound_by_values(const Format& format, const Word* results, const Referenc
       const auto error = hn::NegMulAdd(estimate, hn::Set(d, 0x1p-64 * estimate_unit),
                                        hn::NegMulAdd(answer, hn::Set(d, 0x1p-64F), result));
       largest = hn::Max(
-          largest, hn::IfThenZeroElse(hn::RebindMask(d, (got & magnitude) > infinity - one), hn::Abs(error)));
+          largest,
+          hn::IfThenZeroElse(hn::RebindMask(d, (got & magnitude) > infinity - one),
+                             hn::MulAdd(own_error, hn::Set(d, 5 * 0x1p-64 * estimate_unit), hn::Abs(error))));
     }
     // An estimate in the larger ulp counts double in the smaller, and is at most three errors from zero.
-    return bound_of(largest) * 0x1p64 + 5 * reference.estimate_error;
+    return bound_of(largest) * (0x1p64 + 0x1p41) + 5 * common_error;
   }
 }
 

@@ -36,6 +36,8 @@ struct ReferenceBlock {
   // Offsets in estimate units. Only blocks with an outline and outputs of up to 32 bits have them.
   Lanes<float> estimate{};
 
+  // In a `mixed` block, each estimate's own error, which may be far below `estimate_error`.
+  Lanes<float> own_error{};
   // Bounds as an Answer has them, but they may span zero unless `want` is zero or a power of two.
   Lanes<double> low{};
   Lanes<double> high{};

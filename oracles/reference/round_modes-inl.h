@@ -6,8 +6,8 @@
 #define LASTBIT_ROUND_MODES_INL_H
 #endif
 
+#include "oracles/lanes/numbers-inl.h"
 #include "oracles/reference/round_lanes.h"
-#include "oracles/support/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lastbit::HWY_NAMESPACE {
@@ -42,30 +42,43 @@ void apply_mode(const ModeRules& rules, const uint8_t* poles, uint32_t count, Re
   const Format& format = rules.out;
   const auto sign_bit = static_cast<Word>(format.sign_bit());
   const auto largest = static_cast<Word>(format.largest());
-  const double positive_way = !rules.directed ? 0 : rules.outward[0] ? 1 : -1;
-  const double negative_way = !rules.directed ? 0 : rules.outward[1] ? 1 : -1;
-  const Word least_ordinary = rules.zero_sums_are_negative ? 1 : 0;
+  const Doubles d;
+  const auto word = [](Bits bits) HWY_ATTR { return set_signed<uint64_t>(bits); };
+  const Numbers positive_way = !rules.directed ? 0 : rules.outward[0] ? 1 : -1;
+  const Numbers negative_way = !rules.directed ? 0 : rules.outward[1] ? 1 : -1;
+  const auto least_ordinary = word(rules.zero_sums_are_negative ? 1 : 0);
+
+  // 1 if it is in doubt, and 2 if it is at the largest value or beyond.
   Lanes<Word> unusual;  // NOLINT: written next.
-  Word any = 0;
-  for (size_t i = 0; i < count; ++i) {
-    const double low = block.low[i];
-    const double high = block.high[i];
-    const double way = (block.want[i] & sign_bit) != 0 ? negative_way : positive_way;
-    const double shift = (way > 0 ? low > 0 : high < 0) ? way : 0;
+  auto any = word(0);
+  for (size_t i = 0; i < count; i += Numbers::count) {
+    const Numbers low = Numbers::at(&block.low[i]);
+    const Numbers high = Numbers::at(&block.high[i]);
+    const auto nearest = load_wide(&block.want[i]);
+    const Numbers way =
+        pick({hn::RebindMask(d, hn::TestBit(nearest, word(sign_bit)))}, negative_way, positive_way);
+    const Numbers shift = only(pick(way > 0, low, -high) > 0, way);
     // The move is exact, unless it loses something tiny.
-    const double lower = low - shift;
-    const double upper = high - shift;
-    const double new_low = lower + shift == low ? lower : lower - 0x1p-52;
-    const double new_high = upper + shift == high ? upper : upper + 0x1p-52;
-    block.low[i] = new_low < -1 ? -1 : new_low;
-    block.high[i] = new_high > 1 ? 1 : new_high;
-    block.want[i] += static_cast<Word>(static_cast<int32_t>(shift));
-    const bool open = (way != 0) & (low <= 0) & (high >= 0) & (low != high);
-    const Word size = block.want[i] & (sign_bit - 1);
-    unusual[i] = (open | ((size < least_ordinary) & (high == 0)) ? 1 : 0) | (size >= largest ? 2 : 0);
-    any |= unusual[i];
+    const Numbers lower = low - shift;
+    const Numbers upper = high - shift;
+    Numbers(hn::Max(pick(lower + shift == low, lower, lower - 0x1p-52).lanes, hn::Set(d, -1)))
+        .store(&block.low[i]);
+    Numbers(hn::Min(pick(upper + shift == high, upper, upper + 0x1p-52).lanes, hn::Set(d, 1)))
+        .store(&block.high[i]);
+    const auto want = nearest + to_integer<uint32_t>(shift.lanes);
+    store_narrow(want, &block.want[i]);
+
+    const auto magnitude = want & word(sign_bit - 1);
+    const Truths open = (size(way) > 0) & (low <= 0) & (high >= 0) & (low < high);
+    const Truths zero_sum = Truths{hn::RebindMask(d, magnitude < least_ordinary)} & (high == 0);
+    const auto marks = hn::IfThenElseZero(hn::RebindMask(Longs(), (open | zero_sum).lanes), word(1)) |
+                       hn::IfThenZeroElse(magnitude < word(largest), word(2));
+    store_narrow(marks, &unusual[i]);
+    any = any | marks;
   }
-  for (uint32_t i = 0; any != 0 && i < count; ++i) {
+  if (hn::AllTrue(Longs(), any == word(0))) return;
+
+  for (uint32_t i = 0; i < count; ++i) {
     if (unusual[i] == 1 || (unusual[i] == 3 && format.magnitude(block.want[i]) <= largest + 1))
       doubts.push_back(i);
     if (unusual[i] < 2) continue;

@@ -59,6 +59,7 @@ inline std::optional<Outline> round_values(const ModeRules& rules, const Enclosu
     const auto near_answer =
         hn::AndNot(hn::RebindMask(df, error_top == hn::Zero(di)), hn::Abs(offset) <= error + hn::Set(df, 2));
     append_lanes(df, directed ? near_answer : hn::Abs(offset) + error >= near_tie, i, doubts);
+    hn::Store(error, df, &block.own_error[i]);
     widest = hn::Max(widest, error);
     inexact = inexact | fraction | error_top;
     least = hn::Min(least, exponent);
