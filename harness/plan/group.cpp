@@ -117,14 +117,25 @@ void Group::merge_ready_units() {
   while (const auto ready = unmerged_.extract(merged_units_)) {
     for (const auto& [index, tally] : ready.mapped()) {
       Member& member = members_[index];
-      if (!member.stop || merged_units_ <= member.stop->unit) member.tally.merge(tally);
+      if (member.stop && merged_units_ > member.stop->unit) continue;
+      member.tally.merge(tally);
+      if (units_[merged_units_].unit.kind == Unit::Kind::search) member.searched.merge(tally);
     }
     ++merged_units_;
     const bool round_starts =
         !finished() && units_[merged_units_].after == merged_units_ && units_[merged_units_].leads > 0;
-    for (size_t i = 0; round_starts && i < members_.size(); ++i)
-      members_[i].leads = leads_of(members_[i].tally);
+    if (round_starts) std::ranges::for_each(members_, choose_leads);
   }
+}
+
+// The sweep's worst inputs may be lone spikes, with nothing to find beside them. So they get half of one
+// round.
+void Group::choose_leads(Member& member) {
+  const std::vector<Input> swept = member.leads.empty() ? leads_of(member.tally) : std::vector<Input>();
+  member.leads = leads_of(member.searched);
+  for (size_t i = 0; i < swept.size(); ++i)
+    member.leads.insert(
+        member.leads.begin() + std::min(static_cast<ptrdiff_t>(2 * i), std::ssize(member.leads)), swept[i]);
 }
 
 // Calls the kernel with each input of the fatal block alone, until it dies again.

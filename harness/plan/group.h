@@ -40,6 +40,7 @@ class Group {
     const Entry* entry;
     Tally tally{};
     std::optional<Stop> stop{};
+    Tally searched{};            // The search's own part of the tally.
     std::vector<Input> leads{};  // As they stood when the search's latest round began.
   };
 
@@ -54,6 +55,7 @@ class Group {
   void add_search();
   std::optional<KernelRef> request_for(const Member& member, size_t unit) const;
   void merge_ready_units();
+  static void choose_leads(Member& member);
   [[nodiscard]] FindingReport explain_death(const Member& member, const WorkerOptions& options) const;
 
   Subject subject_;
