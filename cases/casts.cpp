@@ -27,9 +27,9 @@ void add_compiler_cast(lastbit_registry* registry, const char* format) {
 
 // Every element goes through the instruction; the last few by way of a padded copy.
 template <class In, class Out, size_t lanes, void (*convert)(const In*, Out*)>
-void add_instruction(lastbit_registry* registry, const char* format, const char* features = nullptr) {
-  cases::Registrar{registry, "hardware", nullptr, features}.add_array<In, Out>(
-      "cast", format, [](Out* out, size_t count, const In* in) {
+void add_instruction(lastbit_registry* registry, const char* format, const char* features = "") {
+  cases::Registrar{registry, "hardware", "", features}.add(
+      "cast", format, lastbit::of_arrays<In, Out>([](Out* out, size_t count, const In* in) {
         const size_t body = count - count % lanes;
         for (size_t i = 0; i < body; i += lanes) convert(in + i, out + i);
         if (body == count) return;
@@ -38,7 +38,7 @@ void add_instruction(lastbit_registry* registry, const char* format, const char*
         std::copy(in + body, in + count, last_in.begin());
         convert(last_in.data(), last_out.data());
         std::copy_n(last_out.begin(), count - body, out + body);
-      });
+      }));
 }
 
 template <class Vector, class T>

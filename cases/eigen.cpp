@@ -1,5 +1,5 @@
 // Eigen's array ops and casts, as its users write them.
-#include <Eigen/Core>
+#include <lastbit/eigen.hpp>
 #include <string>
 #include <unsupported/Eigen/SpecialFunctions>
 
@@ -7,16 +7,9 @@
 
 namespace {
 
-template <class T>
-using Array = Eigen::Array<T, Eigen::Dynamic, 1>;
-
 template <class In, class Out, size_t arity = 1, class Expression>
-void add(const cases::Registrar& kernels, const char* op, const std::string& format,
-         Expression /*expression*/) {
-  kernels.add_array<In, Out, arity>(op, format.c_str(), [](Out* out, size_t count, const auto*... in) {
-    const auto size = static_cast<Eigen::Index>(count);
-    Eigen::Map<Array<Out>>(out, size) = Expression()(Eigen::Map<const Array<In>>(in, size)...);
-  });
+void add(const cases::Registrar& kernels, const char* op, const std::string& format, Expression expression) {
+  kernels.add(op, format, lastbit::eigen<In, Out, arity>(expression));
 }
 
 template <class From, class To>
@@ -63,8 +56,7 @@ void for_each_format(Visitor visit) {
 LASTBIT_KERNELS(registry) {
   const std::string version = "Eigen " + std::to_string(EIGEN_WORLD_VERSION) + "." +
                               std::to_string(EIGEN_MAJOR_VERSION) + "." + std::to_string(EIGEN_MINOR_VERSION);
-  const cases::Registrar kernels{
-      .registry = registry, .name = "eigen", .library = version.c_str(), .in_place = true};
+  const cases::Registrar kernels{.registry = registry, .name = "eigen", .library = version, .in_place = true};
   for_each_format([&]<class In>(In, const char* in) { add_ops<In>(kernels, in); });
   // EIGEN_FAST_MATH has no part in the rest, so one variant has them.
 #if EIGEN_FAST_MATH

@@ -14,7 +14,7 @@ LASTBIT_KERNELS(registry) {
 #else
   const std::string version = "system libm";
 #endif
-  const cases::Registrar kernels{registry, "libm", version.c_str()};
+  const cases::Registrar kernels{registry, "libm", version};
 #define ADD_OF(arity, op, function)                                                                   \
   kernels.add_scalar<float, float, arity>(#op, "f32", [](auto... x) { return ::function##f(x...); }), \
       kernels.add_scalar<double, double, arity>(#op, "f64", [](auto... x) { return ::function(x...); })

@@ -10,9 +10,14 @@ from pathlib import Path
 
 
 def main(build: Path) -> int:
-    commands = json.loads((build / "compile_commands.json").read_text())
+    # This clang cannot read the CUDA toolkit's headers.
+    commands = [
+        entry
+        for entry in json.loads((build / "compile_commands.json").read_text())
+        if not entry["file"].endswith(".cu")
+    ]
     # Eigen's kernels are built six times from the same lines; every other file is checked for each target.
-    unique = {entry["file"] if entry["file"].endswith("eigen.cpp") else entry["command"]: entry for entry in commands}
+    unique = {entry["file"] if "eigen" in entry["file"] else entry["command"]: entry for entry in commands}
     files = sorted({entry["file"] for entry in commands})
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "compile_commands.json").write_text(json.dumps(list(unique.values())))

@@ -6,12 +6,7 @@ target_link_libraries(lastbit_reports
   PUBLIC lastbit_oracles nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE PkgConfig::zstd pugixml::pugixml)
 
-# The HTML page goes into the program as a string.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS render/page.html)
-file(READ render/page.html page)
-file(CONFIGURE OUTPUT generated/page.h @ONLY
-  CONTENT "#pragma once\nconstexpr const char* page_template = R\"page(@page@)page\";\n")
-target_include_directories(lastbit_reports PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+lastbit_embed(lastbit_reports page_template render/page.html)
 
 # Only the tally is hot. The rest is mostly JSON and formatting templates, which take long to optimise.
 target_compile_options(lastbit_reports PRIVATE $<$<CONFIG:Release>:-O2>)

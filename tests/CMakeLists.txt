@@ -19,7 +19,8 @@ file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file IN LISTS cli_tests)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "cli-\\1" name "${file}")
   add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/build/venv/bin/python" -m pytest -q -rs "${file}")
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "LASTBIT_BUILD=${PROJECT_BINARY_DIR}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "LASTBIT_BUILD=${PROJECT_BINARY_DIR};LASTBIT_PROGRAM=$<TARGET_FILE:lastbit>;PYTHONPATH=${PROJECT_SOURCE_DIR}/harness/python")
 endforeach()
 
 # What they measure.
@@ -38,6 +39,11 @@ endif()
 lastbit_add_kernels(test_module SOURCES kernels/module.c TARGETS native absent LIBRARIES m)
 lastbit_add_kernels(zoo SOURCES kernels/zoo.cpp TARGETS native
   OPTIONS -I${PROJECT_SOURCE_DIR} -O1 -frounding-math -ffp-contract=off -fno-math-errno)
+
+# The examples, each with its own test. CUDA's is only compiled, and only where nvcc is.
+foreach(example inference eigen unit_test cuda)
+  add_subdirectory(../examples/${example} examples/${example})
+endforeach()
 
 # The benchmark.
 add_executable(yardstick EXCLUDE_FROM_ALL bench/yardstick.cpp)

@@ -1,6 +1,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/options.h"
 #include "oracles/inputs/input_file.h"
+#include "oracles/inputs/value_file.h"
 #include "reports/gate/apart.h"
 
 namespace lastbit {
@@ -11,12 +12,13 @@ struct DiffOptions {
   CaseFilter filter;
   bool nan_bits = false;
   bool all = false;
+  std::string format;
   std::string save_inputs;
   BudgetOptions budgets;
   OutputOptions output;
 };
 
-void save_inputs(const std::vector<Judged>& comparisons, const std::string& path) {
+void save_differing(const std::vector<Judged>& comparisons, const std::string& path) {
   InputLists inputs;
   for (const Judged& judged : comparisons) {
     for (const Difference& difference : judged.comparison.differences) {
@@ -27,7 +29,24 @@ void save_inputs(const std::vector<Judged>& comparisons, const std::string& path
   write_file(path, write_inputs(inputs));
 }
 
+int diff_dumps(const DiffOptions& options) {
+  if (options.files.size() != 2) throw Error("--format compares two files of values");
+  if (options.output.form == "html") throw Error("--as html shows reports, not files of values");
+  options.output.check({{ColumnName(options.files[0]).path, ColumnName(options.files[1]).path}});
+  const size_t most_listed = options.all ? 1'000'000 : options.output.form == "json" ? 100 : 10;
+  const DumpDifference found = compare_dumps({options.files[0], options.files[1]},
+                                             find_format(options.format), options.nan_bits, most_listed);
+  options.output.form == "json" ? options.output.write(to_text(dumps_json(found)) + '\n')
+                                : options.output.write(dumps_document(found), {}, {}, true);
+  return found.differing > 0 ? exit_faulty : exit_ok;
+}
+
 int diff(const DiffOptions& options) {
+  if (!options.format.empty()) return diff_dumps(options);
+  for (const std::string& file : options.files) {
+    if (kind_of(file) != FileKind::text)
+      throw Error("{} is not a report; to compare files of values, name their --format", file);
+  }
   options.output.check({options.files, options.budgets.files});
   if (!options.save_inputs.empty())
     check_not_among(options.save_inputs, {options.files, options.budgets.files});
@@ -47,7 +66,7 @@ int diff(const DiffOptions& options) {
     throw Error("there is nothing to compare: no case was measured {}",
                 reports.size() == 1 ? "on two targets; name a second report" : "at all");
 
-  if (!options.save_inputs.empty()) save_inputs(comparisons, options.save_inputs);
+  if (!options.save_inputs.empty()) save_differing(comparisons, options.save_inputs);
   if (options.output.form == "json") {
     options.output.write(to_text(diff_json(reports, comparisons, options.all ? SIZE_MAX : 100)) + '\n');
   } else {
@@ -71,6 +90,9 @@ void add_diff_command(CLI::App& app, int& status) {
   command.add_option("--save-inputs", options->save_inputs, "Write those inputs, for run --inputs")
       ->type_name("FILE");
   options->budgets.add_to(command, false);
+  auto* format = command.add_option(
+      "--format", options->format, "Instead of reports, compare two .npy, .raw or text files of such values");
+  for (const char* name : {"--filter", "--target", "--save-inputs", "--budgets"}) format->excludes(name);
   options->output.add_to(command);
   command.callback([options, &status] { status = diff(*options); });
 }

@@ -58,8 +58,8 @@ bool add_kernel_rows(const Entry& entry, const Exact& exact, const Input& input,
 
 int evaluate(KernelOptions& kernels, const std::vector<std::string>& values) {
   const Selection& options = kernels.selection;
-  const bool with_kernels = !options.libraries.empty() || !kernels.request.filter.cases.empty() ||
-                            !kernels.request.filter.targets.empty();
+  const bool with_kernels = !options.libraries.empty() || options.is_one_kernel() ||
+                            !kernels.request.filter.cases.empty() || !kernels.request.filter.targets.empty();
   const std::vector<Entry> entries = with_kernels ? kernels.find().entries : std::vector<Entry>();
   if (!with_kernels && (options.op.empty() || options.format.empty()))
     throw Error("eval needs --op and --format, or a kernel");

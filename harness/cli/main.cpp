@@ -48,6 +48,10 @@ int main(int count, char** arguments) {
   try {
     return lastbit::run_program(count, arguments);
   } catch (const std::exception& error) {
+    if (const auto* ours = dynamic_cast<const lastbit::Error*>(&error)) {
+      for (const std::string& line : ours->traceback)
+        std::fprintf(stderr, "%s\n", lastbit::printable(line).c_str());
+    }
     std::fprintf(stderr, "lastbit: %s\n", lastbit::printable(error.what()).c_str());
     return lastbit::exit_error;
   }

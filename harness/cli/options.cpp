@@ -28,8 +28,20 @@ void KernelOptions::add_to(CLI::App& command) {
       .add_option("--call", selection.call,
                   "How to call it: scalar, scalar:uint16, vector:LANES, or its arguments, as in in,out,n")
       ->needs(function);
-  command.add_option("--name", selection.name, "Its name in the report, by default the symbol")
-      ->needs(function);
+  auto* python =
+      command
+          .add_option("--python", selection.python, "A Python function: module:function, or file.py:function")
+          ->excludes(lib);
+  command.add_option("--interpreter", selection.interpreter, "A Python that has NumPy, by default python3")
+      ->type_name("PATH");
+  command.add_option("--tensors", selection.tensors,
+                     "What it takes, if that cannot be told: numpy, torch, torch:DEVICE, tensorflow or jax");
+  // For lastbit.check and lastbit/check.h.
+  command.add_flag("--served", selection.served)->excludes(lib)->excludes(python)->group("");
+  command.add_option("--name", selection.name, "Its name in the report, by default the function's");
+  add_repeatable(command, "--define-target", selection.defined_targets,
+                 "A target for that function: its name, then CPU features and variables")
+      ->type_name("'NAME FEATURE VAR=VALUE'");
   Contract& contract = selection.contract;
   for (CLI::Option* option :
        {command.add_option("--domain", contract.domain, "The inputs that it takes; add +nan if it takes NaN")
@@ -41,7 +53,7 @@ void KernelOptions::add_to(CLI::App& command) {
         command.add_option("--over-read", contract.over_read,
                            "It may read this many bytes past the end of an input"),
         command.add_flag("--in-place", contract.in_place, "Its output may be its first input")})
-    option->needs(function)->group("Contract");
+    option->group("Contract");
   Mode& mode = selection.mode;
   command.add_option_function<std::string>(
       "--rounding", [&mode](const std::string& name) { mode.rounding = find_rounding(name); },
@@ -52,9 +64,9 @@ void KernelOptions::add_to(CLI::App& command) {
       "saturate, if what overflows must become the largest number");
   command.add_option(
       "--op", selection.op,
-      "A function's name, or an expression in x, y, z and w; without --symbol, only kernels of this op");
+      "A function's name, or an expression in x, y, z and w; among modules, only kernels of this op");
   command.add_option("--format", selection.format,
-                     "f32, or in and out as in f32:f16; without --symbol, only such kernels");
+                     "f32, or in and out as in f32:f16; among modules, only such kernels");
   add_filter_options(command, request.filter);
   add_launcher_options_to(command);
 }
@@ -77,6 +89,8 @@ void KernelOptions::add_launcher_options_to(CLI::App& command) {
 
 Catalog KernelOptions::find() {
   if (request.selections.empty()) request.selections = {selection};
+  // There is one connection to the caller, which would still answer a request that had timed out.
+  if (selection.served) workers.timeout = std::numeric_limits<double>::infinity();
   workers = prepare_workers(request.launch, workers);
   return catalog(request, workers);
 }
@@ -85,7 +99,15 @@ void KernelOptions::default_to(const Report& report) {
   std::set<std::string> seen;
   for (Selection old : report.run.request.selections) {
     const Mode mode = old.mode;
-    if (!selection.symbol.empty()) old = selection;
+    if (selection.is_one_kernel()) {
+      const std::array kept{old.op, old.format};
+      old = selection;
+      std::tie(old.op, old.format) = std::pair(kept[0], kept[1]);
+    } else if (!old.can_be_found_again()) {
+      throw Error("the kernel of {} cannot be called from here: {}", report.path,
+                  old.served ? "it was in the program that measured it" : "its outputs were recorded");
+    }
+    if (!selection.interpreter.empty()) old.interpreter = selection.interpreter;
     if (!selection.libraries.empty()) old.libraries = selection.libraries;
     if (!selection.op.empty()) old.op = selection.op;
     if (!selection.format.empty()) old.format = selection.format;

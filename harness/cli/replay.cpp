@@ -46,11 +46,14 @@ class Replayer {
     mode.flags = replayable.finding == Finding::flags;
     fmt::print("  {}: index {} of {}\n", replayable.label, seen.index, seen.layout.length);
     std::fflush(stdout);
+    const Source& source = entry.kernel.source;
+    if (in_process_ && entry.info.served) throw Error("--in-process is for a kernel in a shared library");
+    for (const std::string& variable : in_process_ ? source.environment : std::vector<std::string>())
+      putenv(strdup(variable.c_str()));
     const Call call{entry.kernel, mode, seen.layout, arity, array_of(result, seen)};
     const Outcome outcome =
         in_process_
-            ? Message{perform(call, local_.library(entry.kernel.source).kernels.at(entry.kernel.index),
-                              heartbeat_)}
+            ? Message{perform(call, local_.library(source).kernels.at(entry.kernel.index), heartbeat_)}
             : worker_.ask(call);
     if (const auto* death = std::get_if<Death>(&outcome)) {
       fmt::print("    input {}: {}, {}\n", with_bits(*result->formats.in, seen.input, arity),
@@ -142,6 +145,10 @@ void add_replay_command(CLI::App& app, int& status) {
   command.add_option("--input", options->input, "Only this input, with commas between arguments");
   add_repeatable(command, "--lib", options->kernels.selection.libraries,
                  "Instead of the library that the report names")
+      ->type_name("PATH");
+  command
+      .add_option("--interpreter", options->kernels.selection.interpreter,
+                  "Instead of the Python that it names")
       ->type_name("PATH");
   options->kernels.add_launcher_options_to(command);
   command.add_flag("--in-process", options->in_process, "Call it in this process, for a debugger")

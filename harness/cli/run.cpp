@@ -4,6 +4,8 @@
 #include "harness/kernels/host.h"
 #include "harness/plan/choose_inputs.h"
 #include "harness/plan/measure.h"
+#include "harness/recorded/recorded.h"
+#include "oracles/inputs/value_file.h"
 #include "oracles/support/simd.h"
 #include "reports/render/text.h"
 #include "reports/render/words.h"
@@ -17,27 +19,34 @@ struct RunOptions {
   bool inputs_given = false;
   std::string suite;
   std::string like;
+  std::string save_inputs;
+  std::string cpu = "unknown";
   BudgetOptions budgets;
   unsigned jobs = usable_cores();
   std::string oracle = "fast";
   std::string output = "lastbit-report.json";
 };
 
+std::vector<std::string> files_of(const Selection& selection) {
+  std::vector<std::string> files = selection.libraries;
+  for (const std::string& name :
+       {selection.inputs.set, selection.inputs.extra, selection.outputs, selection.python})
+    files.push_back(ColumnName(name).path);
+  return files;
+}
+
 // Everything that can be wrong with the options shows here, before any long work.
 Catalog prepare(RunOptions& options, const std::optional<Budgets>& budgets) {
-  const std::string& judge_target = options.kernels.workers.setup.judge_target;
-  if (!judge_target.empty()) use_simd_target(judge_target);
   KernelOptions& kernels = options.kernels;
   Request& request = kernels.request;
   if (!options.suite.empty()) request.selections = read_suite(options.suite);
   for (Selection& entry : request.selections) {
     if (options.inputs_given) entry.inputs.set = kernels.selection.inputs.set;
-    check_not_among(options.output, {entry.libraries, {entry.inputs.set, entry.inputs.extra}});
+    if (!kernels.selection.interpreter.empty() && !entry.python.empty())
+      entry.interpreter = kernels.selection.interpreter;
+    check_not_among(options.output, {files_of(entry)});
   }
-  check_not_among(options.output, {options.budgets.files,
-                                   kernels.selection.libraries,
-                                   {options.like, options.suite, kernels.selection.inputs.set,
-                                    kernels.selection.inputs.extra}});
+
   const std::optional<Report> old =
       options.like.empty() ? std::nullopt : std::optional(read_report_file(options.like));
   if (old) kernels.default_to(*old);
@@ -53,17 +62,37 @@ Catalog prepare(RunOptions& options, const std::optional<Budgets>& budgets) {
   return catalog;
 }
 
-int run(RunOptions& options) {
-  const GateOptions gate_options{.budgets = options.budgets.load(), .baselines = {}, .required_targets = {}};
-  const Catalog catalog = prepare(options, gate_options.budgets);
-  Report report = [&] {
-    Progress progress;
-    const MeasureOptions how{options.oracle == "mpfr" ? Oracle::mpfr : Oracle::fast, options.jobs,
-                             options.kernels.workers};
-    return measure(catalog, how, [&](double fraction, const Subject& subject) {
+Report make_report(RunOptions& options, const std::optional<Budgets>& budgets) {
+  KernelOptions& kernels = options.kernels;
+  const auto how = [&] {
+    return MeasureOptions{options.oracle == "mpfr" ? Oracle::mpfr : Oracle::fast,
+                          kernels.selection.served ? 1 : options.jobs, kernels.workers};
+  };
+  if (!kernels.selection.outputs.empty()) {
+    kernels.request.selections = {kernels.selection};
+    return judge_recorded(kernels.selection, {"unknown", options.cpu, "unknown"}, budgets, how());
+  }
+  const Catalog catalog = prepare(options, budgets);
+  Progress progress;
+  return measure(catalog, how(), [&](double fraction, const Subject& subject) {
+    if (!kernels.selection.served)
       progress.update(fraction, fmt::format("{}/{}", subject.op, subject.format));
-    });
-  }();
+  });
+}
+
+int run(RunOptions& options) {
+  const Selection& selection = options.kernels.selection;
+  check_not_among(options.save_inputs.empty() ? options.output : options.save_inputs,
+                  {options.budgets.files, files_of(selection), {options.like, options.suite}});
+  if (!options.save_inputs.empty()) {
+    fmt::print("Saved {} in {}\n", counted(save_inputs(selection, options.save_inputs), "input"),
+               printable(options.save_inputs));
+    return exit_ok;
+  }
+  if (const std::string& target = options.kernels.workers.setup.judge_target; !target.empty())
+    use_simd_target(target);
+  const GateOptions gate_options{.budgets = options.budgets.load(), .baselines = {}, .required_targets = {}};
+  Report report = make_report(options, gate_options.budgets);
   report.path = options.output;
   report.run.request = options.kernels.request;
 
@@ -124,7 +153,25 @@ void add_run_command(CLI::App& app, int& status) {
     like->excludes(name);
     suite->excludes(name);
   }
-  for (const char* name : {"--lib", "--op", "--format"}) suite->excludes(name);
+  for (const char* name :
+       {"--lib", "--python", "--served", "--tensors", "--name", "--define-target", "--op", "--format",
+        "--domain", "--length-multiple", "--alignment", "--over-read", "--in-place"})
+    suite->excludes(name);
+  auto* outputs = command
+                      .add_option("--outputs", options->kernels.selection.outputs,
+                                  "Instead of a kernel, judge its outputs, recorded in .npy, .raw or text")
+                      ->type_name("FILE");
+  command.add_option("--cpu", options->cpu, "What they were recorded on, for the report")->needs(outputs);
+  auto* save =
+      command
+          .add_option("--save-inputs", options->save_inputs, "Only write the inputs, as .npy, .raw or text")
+          ->type_name("FILE")
+          ->excludes(outputs);
+  for (const char* name :
+       {"--lib", "--python", "--served", "--like", "suite", "--filter", "--target", "--launcher"}) {
+    outputs->excludes(name);
+    save->excludes(name);
+  }
   options->budgets.add_to(command, true);
   command.add_option("-j,--jobs", options->jobs, "Worker processes, by default one for each core")
       ->check(CLI::Range(1, 1024).description(""));

@@ -20,7 +20,7 @@ class Fingerprinter {
  public:
   Fingerprinter(const Exact& exact, uint64_t set_size)
       : formats_(exact.formats()),
-        keeps_outputs_(exact.input_bits() <= 16),
+        keeps_outputs_(exact.input_bits() <= 16 && set_size <= 1 << 16),
         set_size_(set_size),
         blocks_per_slice_(blocks_per_slice(set_size)) {}
 

@@ -95,6 +95,35 @@ bool Judge<Word>::under_bar(const Word* got, const Residues& residues, double ba
   return passes_.bound_by_values(*formats_.out, got, reference_.block()) <= bar;
 }
 
+// Errors that are multiples of 1e-4, and barely above the bar if at all, are at most the bar. Beside such
+// multiples, only those on the far side of the answer can pass it.
+template <class Word>
+bool Judge<Word>::at_decimal_bar(const Word* got, Extent steps) {
+  const ReferenceBlock<Word>& reference = reference_.block();
+  const Outline& block = *reference.outline;
+  const double bar = latest_bar_.second;
+  if (sizeof(Word) == 8 || block.kind > Outline::Kind::below_normal || bar <= 0 || bar > 16 ||
+      !steps_bound_errors(block, steps) ||
+      static_cast<int64_t>(block.least) + steps.least <
+          static_cast<int64_t>(block.kind == Outline::Kind::normal ? block.top - formats_.out->min_normal()
+                                                                   : 0))
+    return false;
+  reference_.add_estimates();
+  const auto beyond = [&](float side, double limit) {
+    int32_t count = 0;
+    for (uint32_t i = 0; i < block_size; ++i) {
+      const float error = static_cast<float>(static_cast<int32_t>(got[i] - reference.want[i])) -
+                          reference.estimate[i] * static_cast<float>(estimate_unit);
+      count += side * error > static_cast<float>(limit) ? 1 : 0;
+    }
+    return count > 0;
+  };
+  if (reference.estimate_error > 0x1p-17 || beyond(1, bar + 0x1p-15) || beyond(-1, bar + 0x1p-15))
+    return false;
+  const std::optional<int> side = reference_.decimal_side();
+  return side && !beyond(static_cast<float>(block.sign != 0 ? *side : -*side), bar - 0x1p-15);
+}
+
 // The usual block: no finding and no record. It gives up before it has changed the tally.
 template <class Word>
 std::optional<Extent> Judge<Word>::sweep_near_answers(const Outputs<Word>& outputs, Tally& tally) {
@@ -126,7 +155,8 @@ std::optional<Extent> Judge<Word>::sweep_near_answers(const Outputs<Word>& outpu
   if (known == tally.peaks.end()) return std::nullopt;
   Peak& peak = known->second;
   if (const Bar bar = bar_for(&peak, first); bar != latest_bar_.first) latest_bar_ = {bar, floor_of(bar)};
-  if (!under_bar(outputs.got, residues, latest_bar_.second)) return std::nullopt;
+  if (!under_bar(outputs.got, residues, latest_bar_.second) && !at_decimal_bar(outputs.got, steps))
+    return std::nullopt;
   const Tolerance* tolerance = tally.focus.tolerance_at(first);
   if (tolerance != nullptr &&
       !under_bar(outputs.got, residues, surely_tolerated(*formats_.out, block, *tolerance)))

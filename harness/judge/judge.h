@@ -41,6 +41,7 @@ class Judge {
   std::optional<Extent> sweep_near_answers(const Outputs<Word>& outputs, Tally& tally);
   bool in_range(const Word* got, Extent steps);
   bool under_bar(const Word* got, const Residues& residues, double bar);
+  bool at_decimal_bar(const Word* got, Extent steps);
   bool sweep_nans(const Outputs<Word>& outputs, Tally& tally);
   bool sweep_right_pairs(const Outputs<Word>& outputs, Tally& tally);
   void sweep_unjudged(const Outputs<Word>& outputs, Tally& tally);

@@ -87,8 +87,8 @@ KernelCall vector_call(std::string_view form, void* function, Signature formats,
   const size_t bytes = std::max(in_step, out_step);
   decltype(&loop_128) loop = bytes == 8 || bytes == 16 ? loop_128 : nullptr;
 #ifdef __x86_64__
-  if (bytes == 32) loop = loop_256, info.features = "avx";
-  if (bytes == 64) loop = loop_512, info.features = "avx512f";
+  if (bytes == 32) loop = loop_256, info.features += " avx";
+  if (bytes == 64) loop = loop_512, info.features += " avx512f";
 #endif
   if (loop == nullptr || std::min(in_step, out_step) < 8)
     throw Error("--call {} with {} does not fill a vector register of {}", form, formats.name(),
@@ -97,10 +97,11 @@ KernelCall vector_call(std::string_view form, void* function, Signature formats,
   return [=](const Arrays& arrays) { loop(function, arrays, in_step, out_step, arrays.length / lanes); };
 }
 
-KernelCall array_call(std::string_view form, void* address, Signature formats, KernelInfo& info) {
-  enum Argument : size_t { in, out = most_arguments, stride, n, n_by_pointer, bytes, unknown };
-  const std::array<std::string_view, unknown> words{"in",     "in", "in", "in",   "out",
-                                                    "stride", "n",  "&n", "bytes"};
+KernelCall array_call(std::string_view form, void* address, void* params, Signature formats,
+                      KernelInfo& info) {
+  enum Argument : size_t { in, out = most_arguments, stride, context, n, n_by_pointer, bytes, unknown };
+  const std::array<std::string_view, unknown> words{"in",     "in",     "in", "in", "out",
+                                                    "stride", "params", "n",  "&n", "bytes"};
   std::vector<size_t> order;
   size_t inputs = 0;
   for (const std::string_view word : split(form, ", ")) {
@@ -113,10 +114,14 @@ KernelCall array_call(std::string_view form, void* address, Signature formats, K
   if (inputs == 0 || count(out, out) != 1 || count(n, bytes) != 1 || count(unknown, unknown) > 0 ||
       order.size() > 8) {
     throw Error(
-        "--call '{}' is not scalar, scalar:uint16, vector:LANES, or up to eight of in, out, stride and one "
+        "--call '{}' is not scalar, scalar:uint16, vector:LANES, or up to eight of in, out, stride, params "
+        "and one "
         "of n, &n and bytes in the function's order",
         form);
   }
+  if (count(context, context) > 0 && params == nullptr)
+    throw Error("only a module's kernel can have 'params', which is its context");
+  if (info.arity == 0) info.arity = static_cast<uint32_t>(inputs);
   if (inputs != info.arity)
     throw Error("{} takes {} argument{}, so --call needs 'in' as often, not '{}'", info.op, info.arity,
                 info.arity == 1 ? "" : "s", form);
@@ -125,34 +130,31 @@ KernelCall array_call(std::string_view form, void* address, Signature formats, K
 
   // A little-endian size_t also reads as an int.
   using Word = uintptr_t;
-  return
-      [order, function = reinterpret_cast<void (*)(Word, Word, Word, Word, Word, Word, Word, Word)>(address),
-       element = formats.in->bytes()](const Arrays& arrays) {
-        size_t length = arrays.length;
-        const auto word = [](const void* pointer) { return reinterpret_cast<Word>(pointer); };
-        const std::array<Word, unknown> values{word(arrays.in[0]),
-                                               word(arrays.in[1]),
-                                               word(arrays.in[2]),
-                                               word(arrays.in[3]),
-                                               word(arrays.out),
-                                               static_cast<Word>(arrays.stride),
-                                               length,
-                                               word(&length),
-                                               length * element};
-        const auto at = [&](size_t place) { return values[order[place]]; };
-        function(at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7));
-      };
+  return [order, params,
+          function = reinterpret_cast<void (*)(Word, Word, Word, Word, Word, Word, Word, Word)>(address),
+          element = formats.in->bytes()](const Arrays& arrays) {
+    size_t length = arrays.length;
+    const auto word = [](const void* pointer) { return reinterpret_cast<Word>(pointer); };
+    const std::array<Word, unknown> values{word(arrays.in[0]), word(arrays.in[1]),
+                                           word(arrays.in[2]), word(arrays.in[3]),
+                                           word(arrays.out),   static_cast<Word>(arrays.stride),
+                                           word(params),       length,
+                                           word(&length),      length * element};
+    const auto at = [&](size_t place) { return values[order[place]]; };
+    function(at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7));
+  };
 }
 
 }  // namespace
 
-KernelCall adapt(std::string_view form, void* function, KernelInfo& info) {
+KernelCall adapt(std::string_view form, void* function, void* params, KernelInfo& info) {
   const Signature formats = Signature::parse(info.format);
   info.form = form == "scalar" || form == "scalar:uint16" ? Form::scalar
               : form.starts_with("vector:")               ? Form::vector
                                                           : Form::array;
-  if (info.form == Form::scalar) return scalar_call(function, formats, form != "scalar", info.arity > 1);
-  return (info.form == Form::vector ? vector_call : array_call)(form, function, formats, info);
+  if (info.form == Form::scalar) return scalar_call(function, formats, form != "scalar", info.arity != 1);
+  return info.form == Form::vector ? vector_call(form, function, formats, info)
+                                   : array_call(form, function, params, formats, info);
 }
 
 }  // namespace lastbit

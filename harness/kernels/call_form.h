@@ -6,6 +6,6 @@
 namespace lastbit {
 
 // It also sets what the form implies in `info`.
-KernelCall adapt(std::string_view form, void* function, KernelInfo& info);
+KernelCall adapt(std::string_view form, void* function, void* params, KernelInfo& info);
 
 }  // namespace lastbit

@@ -72,8 +72,10 @@ std::optional<Message> receive_message(int descriptor) {
     if (!transfer_all(read, descriptor, part->data(), part->size())) return std::nullopt;
   }
   Message message{nlohmann::json::from_cbor(body), std::move(attachment)};
-  if (message.body.contains("error")) throw Error("{}", message.body["error"].get<std::string>());
-  return message;
+  if (!message.body.contains("error")) return message;
+  Error error("{}", message.body["error"].get<std::string>());
+  message.body["traceback"].get_to(error.traceback);
+  throw Error(error);
 }
 
 void serve_messages(int in, int out, const std::function<Message(const Message&)>& answer) {
@@ -82,7 +84,8 @@ void serve_messages(int in, int out, const std::function<Message(const Message&)
     try {
       transmit(write, out, answer(*request));
     } catch (const Error& error) {
-      transmit(write, out, {nlohmann::json::object({{"error", error.what()}})});
+      transmit(write, out,
+               {nlohmann::json::object({{"error", error.what()}, {"traceback", error.traceback}})});
     }
   }
 }

@@ -26,11 +26,12 @@ struct KernelInfo {
   Contract contract{};
   bool saturates = false;
   Form form = Form::array;
-  uint32_t arity = 0;  // Known at loading only for a function named by its symbol.
+  uint32_t arity = 0;  // Zero if only the op tells.
   bool changes_fp_state_on_loading = false;
+  bool served = false;  // In a process that is not ours, which has no guard pages and is slow to call.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, op, format, features, library, contract, saturates, form,
-                                   arity, changes_fp_state_on_loading)
+                                   arity, changes_fp_state_on_loading, served)
 
 inline void to_json(nlohmann::json& json, const Mode& mode) {
   json = {mode.rounding ? static_cast<int>(*mode.rounding) : -1, mode.ftz, mode.saturate, mode.flags};
@@ -69,17 +70,23 @@ constexpr std::array<std::pair<Faults, Finding>, 4> findings_of_faults{
 // Two blocks, which leaves room to fill a block's last call.
 constexpr size_t largest_batch = 2 * block_size;
 
+constexpr size_t blocks_ahead = 32;
+
 struct Kernel {
   KernelInfo info;
   // `in` has all of one argument, then all of the next. Returns whether it has filled in any faults. A batch
   // of one call in the sweep's layout is made on these very arrays, which must be aligned to a page and have
   // one to spare.
   std::function<bool(const Batch&, std::byte* in, std::byte* out, Faults*)> call;
+  // If not null, arrays here need no copying, and a batch in the sweep's layout may have `blocks_ahead`
+  // calls.
+  std::byte* own_in = nullptr;
+  std::byte* own_out = nullptr;
 };
 
-// A shared library: a module, or with `symbol` one function of any library.
+// A module; with `symbol`, one function of any shared library; or a kernel that another process serves.
 struct Source {
-  std::string library;
+  std::string library;  // For Python, "module:function".
   std::string target = "native";
   std::string variant{};
   std::string features{};
@@ -89,9 +96,12 @@ struct Source {
   std::string symbol{};
   std::string call{};
   KernelInfo symbol_info{};
+  std::vector<std::string> environment{};  // Its target's. Workers start with these set.
+  std::string interpreter{};               // Without one, a served kernel is in lastbit's caller.
+  std::string tensors{};
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Source, library, target, variant, features, compiler, flags, symbol, call,
-                                   symbol_info)
+                                   symbol_info, environment, interpreter, tensors)
 
 struct Description {
   std::string file;

@@ -34,7 +34,12 @@ KernelCall call_through(const lastbit_kernel& kernel, Signature formats) {
 
 // Exceptions must not pass through the module's C code, so kernels are checked afterwards.
 struct Registry : lastbit_registry {
-  std::vector<std::pair<KernelInfo, lastbit_kernel>> entries;
+  struct Entry {
+    KernelInfo info;
+    lastbit_kernel kernel;
+    std::string call;
+  };
+  std::vector<Entry> entries;
 
   Registry() : lastbit_registry{sizeof(lastbit_registry), add_entry} {}
 
@@ -47,12 +52,58 @@ struct Registry : lastbit_registry {
     const Contract contract{text_of(kernel.domain),     count(kernel.over_read, 0),
                             count(kernel.alignment, 1), count(kernel.length_multiple, 1),
                             kernel.in_place != 0,       kernel.strided != 0};
-    const KernelInfo info{text_of(kernel.name),     text_of(kernel.op),      text_of(kernel.format),
-                          text_of(kernel.features), text_of(kernel.library), contract,
-                          kernel.saturates != 0};
-    static_cast<Registry*>(registry)->entries.emplace_back(info, kernel);
+    KernelInfo info{text_of(kernel.name),     text_of(kernel.op),      text_of(kernel.format),
+                    text_of(kernel.features), text_of(kernel.library), contract,
+                    kernel.saturates != 0};
+    info.arity = count(kernel.arity, 0);
+    static_cast<Registry*>(registry)->entries.push_back({info, kernel, text_of(kernel.call)});
   }
 };
+
+struct Loaded {
+  const void* address = nullptr;  // Of some of its code.
+  std::vector<std::pair<KernelInfo, KernelCall>> kernels;
+};
+
+Loaded load(const Source& source) {
+  const SharedLibrary shared(source.library);
+  if (!source.symbol.empty()) {
+    KernelInfo info = checked(source.symbol_info);
+    void* function = shared.own_symbol(source.symbol);
+    const KernelCall call = adapt(source.call, function, nullptr, info);
+    return {function, {{info, call}}};
+  }
+  void* entry = shared.find("lastbit_kernels_v1");
+  if (entry == nullptr) {
+    throw Error(
+        "{} is not a lastbit module; name one of its functions with --symbol, --call, --op and --format",
+        source.library);
+  }
+  Registry registry;
+  reinterpret_cast<void (*)(lastbit_registry*)>(entry)(&registry);
+  Loaded loaded{entry, {}};
+  for (const auto& [given, kernel, form] : registry.entries) {
+    try {
+      if (kernel.function == nullptr && kernel.address == nullptr) throw Error("it has no function");
+      KernelInfo info = checked(given);
+      const Signature formats = Signature::parse(info.format);
+      if (kernel.in_bytes != 0 &&
+          (kernel.in_bytes != formats.in->bytes() || kernel.out_bytes != formats.out->bytes()))
+        throw Error("its types have {} and {} bytes, which do not fit {}", kernel.in_bytes, kernel.out_bytes,
+                    info.format);
+      const KernelCall call =
+          kernel.function != nullptr
+              ? call_through(kernel, formats)
+              : adapt(form, reinterpret_cast<void*>(kernel.address), kernel.context, info);
+      loaded.kernels.emplace_back(info, call);
+    } catch (const Error& error) {
+      throw error.in(fmt::format("kernel '{}' of {}", given.name, source.library));
+    }
+  }
+  return loaded;
+}
+
+}  // namespace
 
 KernelInfo checked(KernelInfo info) {
   if (info.name.empty() || info.name.find('/') != std::string::npos) {
@@ -72,41 +123,6 @@ KernelInfo checked(KernelInfo info) {
   info.format = formats.name();
   return info;
 }
-
-struct Loaded {
-  const void* address = nullptr;  // Of some of its code.
-  std::vector<std::pair<KernelInfo, KernelCall>> kernels;
-};
-
-Loaded load(const Source& source) {
-  const SharedLibrary shared(source.library);
-  if (!source.symbol.empty()) {
-    KernelInfo info = checked(source.symbol_info);
-    void* function = shared.own_symbol(source.symbol);
-    const KernelCall call = adapt(source.call, function, info);
-    return {function, {{info, call}}};
-  }
-  void* entry = shared.find("lastbit_kernels_v1");
-  if (entry == nullptr) {
-    throw Error(
-        "{} is not a lastbit module; name one of its functions with --symbol, --call, --op and --format",
-        source.library);
-  }
-  Registry registry;
-  reinterpret_cast<void (*)(lastbit_registry*)>(entry)(&registry);
-  Loaded loaded{entry, {}};
-  for (const auto& [info, kernel] : registry.entries) {
-    try {
-      if (kernel.function == nullptr) throw Error("it has no function");
-      loaded.kernels.emplace_back(checked(info), call_through(kernel, Signature::parse(info.format)));
-    } catch (const Error& error) {
-      throw Error("kernel '{}' of {}: {}", info.name, source.library, error.what());
-    }
-  }
-  return loaded;
-}
-
-}  // namespace
 
 MachineInfo LocalMachine::info() { return {this_host(), cpu_features()}; }
 

@@ -7,6 +7,9 @@
 
 namespace lastbit {
 
+// With its formats in their one spelling. Throws if its name or its contract is unusable.
+KernelInfo checked(KernelInfo info);
+
 class LocalMachine final : public Machine {
  public:
   MachineInfo info() override;

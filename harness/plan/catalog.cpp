@@ -6,6 +6,7 @@
 
 #include "harness/kernels/host.h"
 #include "harness/plan/sources.h"
+#include "reports/render/words.h"
 
 namespace lastbit {
 namespace {
@@ -47,9 +48,12 @@ std::vector<Entry> entries_of(const Source& source, Worker& worker) {
     try {
       const Exact exact(find_op(info.op), Signature::parse(info.format));
       info.op = exact.op().name;
+      if (info.arity != 0 && info.arity != exact.op().arity)
+        throw Error("it takes {}, and {} takes {}", counted(info.arity, "argument"), info.op,
+                    exact.op().arity);
       ValueRange::parse_each(*exact.formats().in, info.contract.domain, exact.op().arity);
     } catch (const Error& error) {
-      throw Error("kernel '{}' of {}: {}", info.name, source.library, error.what());
+      throw error.in(fmt::format("kernel '{}' of {}", info.name, source.library));
     }
     entries.push_back({case_name(source, info),
                        {source, entries.size()},
@@ -69,7 +73,9 @@ std::vector<Entry> skipped_entries(const Source& source, const std::string& reas
   std::vector<Entry> entries;
   std::set<std::string> names;
   for (const Entry& sibling : loaded) {
-    if (folder(sibling.kernel.source) == folder(source) && names.insert(sibling.name).second)
+    const Source& other = sibling.kernel.source;
+    if (folder(other) == folder(source) && other.variant == source.variant &&
+        names.insert(sibling.name).second)
       entries.push_back({sibling.name, {source}, sibling.info, {}, reason});
   }
   if (entries.empty()) throw Error("cannot run {}: {}", source.library, reason);
@@ -91,11 +97,11 @@ std::vector<Entry> all_entries(const std::vector<Source>& sources, Worker& worke
 }
 
 // With their modes, which end their names.
-std::vector<Entry> entries_of(const Selection& selection, const Launch& launch, Worker& worker,
+std::vector<Entry> entries_of(const Selection& selection, const Request& request, Worker& worker,
                               std::map<std::string, std::vector<Entry>>& loaded) {
   const std::string op = selection.op.empty() ? "*" : find_op(selection.op).name;
   const std::string format = selection.format.empty() ? "*" : Signature::parse(selection.format).name();
-  const std::vector<Source> sources = sources_of(selection, launch);
+  const std::vector<Source> sources = sources_of(selection, request);
   const auto [known, first_time] = loaded.try_emplace(
       nlohmann::json(sources).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
   if (first_time) known->second = all_entries(sources, worker);
@@ -126,11 +132,10 @@ Catalog catalog(const Request& request, const WorkerOptions& options) {
   std::vector<Entry> entries;
   for (size_t i = 0; i < request.selections.size(); ++i) {
     try {
-      for (Entry& entry : entries_of(request.selections[i], request.launch, worker, loaded))
+      for (Entry& entry : entries_of(request.selections[i], request, worker, loaded))
         entries.emplace_back(std::move(entry)).selection = i;
     } catch (const Error& error) {
-      if (request.selections[i].origin.empty()) throw;
-      throw Error("{}: {}", request.selections[i].origin, error.what());
+      throw error.in(request.selections[i].origin);
     }
   }
   std::set<std::pair<std::string, std::string>> seen;

@@ -1,6 +1,7 @@
 #include "harness/plan/choose_inputs.h"
 
 #include "oracles/inputs/input_file.h"
+#include "oracles/inputs/value_file.h"
 
 namespace lastbit {
 namespace {
@@ -23,14 +24,15 @@ class Chooser {
  public:
   explicit Chooser(const InputChoice& choice) : choice_(choice) {
     const bool generated = choice.set == "search" || InputSpec::find_generator(choice.set);
-    if (!generated && !std::filesystem::exists(choice.set))
+    if (!generated && !std::filesystem::exists(ColumnName(choice.set).path))
       throw unknown_name("input set or file", choice.set, {"quick", "exhaustive", "search"});
     generator_ = generated ? InputSpec::find_generator(choice.set).value_or(std::string(InputSpec::quick))
                            : InputSpec::list;
     if (!choice.extra.empty() && generator_ != InputSpec::quick)
       throw Error("extra inputs go with quick or search, not with {}", choice.set);
     path_ = generated ? choice.extra : choice.set;
-    if (!path_.empty()) file_ = read_file(path_);
+    if (const std::string path = ColumnName(path_).path; !path.empty() && kind_of(path) == FileKind::text)
+      file_ = read_file(path);
   }
 
   // Null if there are none.
@@ -60,11 +62,7 @@ class Chooser {
                    *ranges,
                    {},
                    choice_.set == "search" ? choice_.search : 0};
-    try {
-      spec.listed = read_inputs(file_, format, arity);
-    } catch (const Error& error) {
-      throw Error("{}: {}", path_, error.what());
-    }
+    spec.listed = read_inputs(path_, file_, format, arity);
     std::erase_if(spec.listed, [allowed = Domain(spec, format, arity)](const Input& input) {
       return !allowed.holds(input);
     });
@@ -94,11 +92,17 @@ void choose_inputs(const std::vector<Selection>& selections, std::vector<Entry>&
       }
       chooser.check_used();
     } catch (const Error& error) {
-      if (selections[i].origin.empty()) throw;
-      throw Error("{}: {}", selections[i].origin, error.what());
+      throw error.in(selections[i].origin);
     }
   }
   std::erase_if(entries, [](const Entry& entry) { return !entry.inputs; });
+}
+
+InputSpec choose_inputs(const InputChoice& choice, const KernelInfo& kernel) {
+  Chooser chooser(choice);
+  const std::shared_ptr<const InputSpec> spec = chooser.spec_for(kernel);
+  chooser.check_used();
+  return *spec;
 }
 
 void repeat_inputs(const Report& report, std::vector<Entry>& entries) {

@@ -69,6 +69,7 @@ void Group::add_search() {
 std::optional<KernelRef> Group::request_for(const Member& member, size_t unit) const {
   if (member.stop && member.stop->unit < unit) return std::nullopt;
   KernelRef request = member.entry->kernel;
+  request.singly = member.singly;
   if (member.stop && member.stop->unit == unit) request.visits = member.stop->death.activity.visit;
   if (const size_t leads = std::min(units_[unit].leads, member.leads.size()))
     request.lead = {member.leads[units_[unit].unit.first % leads]};
@@ -96,10 +97,12 @@ std::optional<Group::Task> Group::next_task() {
 
 void Group::complete(const Task& task, const Outcome& outcome) {
   if (const auto* death = std::get_if<Death>(&outcome)) {
-    if (death->activity.loading)
+    if (death->loading)
       throw Error("a library that loaded before now fails while it loads: {}", death->reason);
-    std::optional<Stop>& stop = members_[task.members.at(death->activity.kernel)].stop;
-    if (!stop || task.unit <= stop->unit) stop = {task.unit, *death};
+    Member& member = members_[task.members.at(death->activity.kernel)];
+    member.singly = true;
+    if (!death->activity.ahead && (!member.stop || task.unit <= member.stop->unit))
+      member.stop = {task.unit, *death};
     waiting_.push_front(task.unit);
     return;
   }

@@ -40,6 +40,7 @@ class Group {
     const Entry* entry;
     Tally tally{};
     std::optional<Stop> stop{};
+    bool singly = false;
     Tally searched{};            // The search's own part of the tally.
     std::vector<Input> leads{};  // As they stood when the search's latest round began.
   };

@@ -23,7 +23,8 @@ std::vector<Planned> plan(const std::vector<Entry>& entries, Oracle oracle) {
     if (!entry.skipped.empty()) continue;
     auto group = std::ranges::find_if(planned, [&](const Planned& other) {
       return other.subject.op == entry.info.op && other.subject.format == entry.info.format &&
-             other.subject.mode == entry.mode && other.subject.inputs == *entry.inputs;
+             other.subject.mode == entry.mode && other.subject.inputs == *entry.inputs &&
+             other.entries[0]->kernel.source.environment == entry.kernel.source.environment;
     });
     if (group == planned.end())
       group = planned.insert(
@@ -33,6 +34,9 @@ std::vector<Planned> plan(const std::vector<Entry>& entries, Oracle oracle) {
   if (planned.empty())
     throw Error("nothing can be measured: for {} on {}, {}", entries[0].name, entries[0].target(),
                 entries[0].skipped);
+  // Each change of environment restarts the workers.
+  std::ranges::stable_sort(planned, {},
+                           [](const Planned& group) { return group.entries[0]->kernel.source.environment; });
   return planned;
 }
 
@@ -101,9 +105,8 @@ class Scheduler {
 
 }  // namespace
 
-Report measure(const Catalog& catalog, const MeasureOptions& options, const OnProgress& on_progress) {
-  const auto start = std::chrono::steady_clock::now();
-  Report report{.host = catalog.host};
+Report begin_report(const Host& host, const MeasureOptions& options) {
+  Report report{.host = host};
   report.run = {.version = LASTBIT_VERSION,
                 .started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
                 .jobs = options.jobs,
@@ -112,6 +115,12 @@ Report measure(const Catalog& catalog, const MeasureOptions& options, const OnPr
                                     ? simd_targets().front()
                                     : options.workers.setup.judge_target,
                 .mpfr = mpfr_get_version()};
+  return report;
+}
+
+Report measure(const Catalog& catalog, const MeasureOptions& options, const OnProgress& on_progress) {
+  const auto start = std::chrono::steady_clock::now();
+  Report report = begin_report(catalog.host, options);
   Scheduler(plan(catalog.entries, options.oracle), options).run(report, on_progress);
 
   std::map<std::pair<std::string, std::string>, size_t> place;

@@ -16,6 +16,9 @@ struct MeasureOptions {
 // With the fraction done, and what is being measured.
 using OnProgress = std::function<void(double, const Subject&)>;
 
+// With no results yet.
+Report begin_report(const Host& host, const MeasureOptions& options);
+
 // Each entry has its inputs.
 Report measure(const Catalog& catalog, const MeasureOptions& options, const OnProgress& on_progress);
 

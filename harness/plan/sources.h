@@ -6,7 +6,10 @@
 
 namespace lastbit {
 
-// Without --lib, the built-in ones.
-std::vector<Source> sources_of(const Selection& selection, const Launch& launch);
+// Without --lib or --python, the built-in ones.
+std::vector<Source> sources_of(const Selection& selection, const Request& request);
+
+// What the options say of a selection's one kernel.
+KernelInfo describe_kernel(const Selection& selection, const std::string& usual_name);
 
 }  // namespace lastbit

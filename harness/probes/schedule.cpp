@@ -31,6 +31,7 @@ class Schedule {
  public:
   Schedule(const KernelInfo& kernel, Signature formats, const InputBlock& block)
       : contract_(kernel.contract),
+        has_guards_(!kernel.served),
         block_(block),
         smallest_element_(std::min(formats.in->bytes(), formats.out->bytes())) {}
 
@@ -57,9 +58,10 @@ class Schedule {
 
   void add_shape(size_t which) {
     const uint32_t multiples = short_lengths[which % short_lengths.size()];
-    add_one(multiples, Placement::before_guard);
-    add_one(multiples, which % 8 == 0 ? Placement::after_guard : Placement::usual,
-            which % 8 == 0 ? 0 : static_cast<uint32_t>(mix(which)));
+    const bool after_guard = has_guards_ && which % 8 == 0;
+    add_one(multiples, has_guards_ ? Placement::before_guard : Placement::usual);
+    add_one(multiples, after_guard ? Placement::after_guard : Placement::usual,
+            after_guard ? 0 : static_cast<uint32_t>(mix(which)));
     if (contract_.in_place) add_one(multiples, Placement::in_place);
     if (contract_.strided) add_one(multiples, Placement::strided);
   }
@@ -79,6 +81,7 @@ class Schedule {
   }
 
   const Contract& contract_;
+  bool has_guards_;
   const InputBlock& block_;
   size_t smallest_element_;
 };
@@ -112,11 +115,14 @@ std::vector<Probe> probes_for(const KernelInfo& kernel, const Exact& exact, cons
   const bool eventful = is_eventful(in, set, block);
   if (kernel.form == Form::array) {
     // One element is all tail; 31 has a body, and a tail of every smaller power of two.
-    for (const uint32_t multiples : {1U, 31U}) schedule.add_whole(multiples);
+    // A served kernel's calls cost microseconds, and three narrow elements are still all tail.
+    if (!kernel.served || eventful || block.index % 8 == 0)
+      schedule.add_whole(kernel.served && in.bytes() < 8 ? 3 : 1);
+    schedule.add_whole(31);
     if (kernel.contract.in_place) schedule.add_whole(31, Placement::in_place);
     if (kernel.contract.strided) schedule.add_whole(std::min(31U, full), Placement::strided);
     // Small formats also go through tails that are masked or half a vector wide.
-    if (set.block_count() <= 32) schedule.add_whole(7);
+    if (set.block_count() <= 32 && !kernel.served) schedule.add_whole(7);
     const bool every_shape =
         block.index == std::min(set.ordinal_of(round_to(in, 1.5)), set.size() - 1) / block_size;
     for (size_t i = 0; i < (every_shape ? short_lengths.size() : 1); ++i) schedule.add_shape(block.index + i);

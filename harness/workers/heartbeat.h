@@ -9,7 +9,7 @@
 namespace lastbit {
 
 struct Activity {
-  bool loading = false;
+  bool ahead = false;   // Whether it was calling several blocks at once.
   uint64_t kernel = 0;  // Its place in the request.
   uint64_t visit = 0;   // How many of the unit's blocks were done.
   uint64_t block = 0;
@@ -21,6 +21,7 @@ struct Activity {
 struct Heartbeat {
   // Odd while foreign code runs.
   std::atomic<uint64_t> beats{0};
+  std::atomic<bool> loading{false};
   Activity activity;  // Read only once the worker is dead.
 
   template <class Foreign>

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -33,8 +34,15 @@ std::string describe_status(int wait_status) {
                                   : fmt::format("exit status {}", WEXITSTATUS(wait_status));
 }
 
+void end_like(int wait_status) {
+  // A shell reports a signal as 128 and its number.
+  const int code = WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+  if (code > 128 && code <= 128 + SIGTERM) std::raise(code - 128);
+  _exit(code);
+}
+
 Process::Process(std::vector<std::string> command, const std::vector<int>& socket_as,
-                 const std::map<int, int>& passed) {
+                 const std::map<int, int>& passed, std::vector<std::string> variables) {
   std::array<int, 2> sockets{};
   check_start(socketpair(AF_UNIX, SOCK_STREAM, 0, sockets.data()) == 0);
   socket_ = set_aside(sockets[0]);
@@ -47,11 +55,19 @@ Process::Process(std::vector<std::string> command, const std::vector<int>& socke
   std::vector<char*> arguments;
   for (std::string& word : command) arguments.push_back(word.data());
   arguments.push_back(nullptr);
-  const int failure = posix_spawn(&pid_, arguments[0], &actions, nullptr, arguments.data(), environ);
+  std::vector<char*> environment;
+  for (std::string& variable : variables) environment.push_back(variable.data());
+  for (char** ours = environ; *ours != nullptr; ++ours) {
+    const std::string_view name(*ours, std::strcspn(*ours, "=") + 1);
+    if (std::ranges::none_of(variables, [&](const std::string& set) { return set.starts_with(name); }))
+      environment.push_back(*ours);
+  }
+  environment.push_back(nullptr);
+  const int failure =
+      posix_spawnp(&pid_, arguments[0], &actions, nullptr, arguments.data(), environment.data());
   posix_spawn_file_actions_destroy(&actions);
   close(theirs);
-  errno = failure;
-  check_start(failure == 0);
+  if (failure != 0) throw Error("cannot start {}: {}", command[0], std::strerror(failure));
 }
 
 Process::~Process() {

@@ -12,9 +12,9 @@ namespace lastbit {
 class Process {
  public:
   // The child finds its end of the socket under each number in `socket_as`. `passed` maps more of its
-  // descriptors to ours.
+  // descriptors to ours. `variables` go before our own environment.
   Process(std::vector<std::string> command, const std::vector<int>& socket_as,
-          const std::map<int, int>& passed = {});
+          const std::map<int, int>& passed = {}, std::vector<std::string> variables = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -31,6 +31,9 @@ class Process {
 };
 
 std::string describe_status(int wait_status);
+
+// Ends this process as that one ended, so that our parent sees a kernel's crash like any other.
+[[noreturn]] void end_like(int wait_status);
 
 // Moves a descriptor clear of the numbers that children get, and has it closed in them.
 int set_aside(int descriptor);

@@ -57,11 +57,7 @@ class RemoteMachine final : public Machine {
   Message ask(const Message& request) {
     send_message(process_.socket(), request);
     if (std::optional<Message> reply = receive_message(process_.socket())) return std::move(*reply);
-    // A shell reports a signal as 128 and its number.
-    const int status = process_.wait();
-    const int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-    if (code > 128 && code <= 128 + SIGTERM) std::raise(code - 128);
-    _exit(code);
+    end_like(process_.wait());
   }
 
   Process process_;

@@ -53,6 +53,7 @@ struct KernelRef {
   uint64_t visits = UINT64_MAX;  // It sits out the unit's later blocks, the first of which killed it.
   std::vector<Input> lead{};     // For a search, at most one.
   std::vector<Explanation> suspects{};
+  bool singly = false;  // It died among several blocks, so now it gets one at a time.
 };
 
 // Answered with a Description.
@@ -105,7 +106,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, judge_target, launcher, worker)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BitRange, first, last)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, inputs, atol, rtol, max_ulp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, cuts, tolerances)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRef, source, index, focus, visits, lead, suspects)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRef, source, index, focus, visits, lead, suspects, singly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Describe, source)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measure, subject, unit, kernels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, cpu_seconds, kernel_seconds, mpfr_calls)

@@ -10,6 +10,7 @@
 #include "harness/kernels/channel.h"
 #include "harness/kernels/local.h"
 #include "harness/kernels/registers.h"
+#include "harness/served/served.h"
 #include "harness/workers/caller.h"
 #include "harness/workers/remote.h"
 #include "harness/workers/unit_runner.h"
@@ -36,14 +37,16 @@ class Server {
   MachineInfo set_up(const Setup& setup) {
     if (!setup.judge_target.empty()) use_simd_target(setup.judge_target);
     machine_ = setup.worker.empty() ? std::make_unique<LocalMachine>() : launch(setup.launcher, setup.worker);
+    served_.launcher = setup.launcher;
     return machine_->info();
   }
 
   const Library& library(const Source& source) {
     const Library* loaded = nullptr;
-    heartbeat_.activity.loading = true;
-    heartbeat_.around([&] { loaded = &machine_->library(source); });
-    heartbeat_.activity.loading = false;
+    heartbeat_.loading = true;
+    heartbeat_.around(
+        [&] { loaded = source.symbol_info.served ? &served_.library(source) : &machine_->library(source); });
+    heartbeat_.loading = false;
     return *loaded;
   }
 
@@ -76,6 +79,7 @@ class Server {
 
   Heartbeat& heartbeat_;
   std::unique_ptr<Machine> machine_;
+  ServedKernels served_;
   Subject subject_;
   std::unique_ptr<UnitRunner> runner_;
 };

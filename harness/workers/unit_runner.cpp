@@ -51,9 +51,10 @@ class UnitRunnerOf final : public UnitRunner {
   template <class Work>
   void each_block(const InputSet& inputs, const Unit& unit, bool scatter, std::span<Contestant> contestants,
                   Work work) {
-    const std::vector<uint64_t> order = visiting_order(unit.count);
+    order_ = visiting_order(unit.count);
+    if (!scatter) std::ranges::sort(order_);
     for (uint64_t visit = 0; visit < unit.count; ++visit) {
-      block_ = inputs.block(unit.first + (scatter ? order[visit] : visit));
+      block_ = inputs.block(unit.first + order_[visit]);
       activity_.visit = visit;
       activity_.block = block_.index;
       loaded_ = false;
@@ -76,7 +77,10 @@ class UnitRunnerOf final : public UnitRunner {
     each_block(
         inputs_, unit, inputs_.exhaustive() && exact_.input_bits() > 16, contestants,
         [&](Contestant& contestant) {
-          const Outputs<Word> body{&block_, caller_.call_block(*contestant.kernel, block_)};
+          const bool ahead = contestant.kernel->own_in != nullptr && contestants.size() == 1 &&
+                             unit.probed_apart && !contestant.request->singly;
+          const Outputs<Word> body{&block_, ahead ? results_ahead(*contestant.kernel, unit)
+                                                  : caller_.call_block(*contestant.kernel, block_)};
           Tally& tally = contestant.tally;
           loaded_judge().sweep(body, tally);
           ends[activity_.kernel][block_.index - unit.first] = {body.got[0], body.got[block_.count - 1]};
@@ -89,6 +93,16 @@ class UnitRunnerOf final : public UnitRunner {
     for (activity_.kernel = 0; judge_.order().applies() && activity_.kernel < contestants.size();
          ++activity_.kernel)
       check_seams(unit, ends[activity_.kernel], contestants[activity_.kernel]);
+  }
+
+  // Another process takes longer to wake than to compute a block.
+  const Word* results_ahead(const Kernel& kernel, const Unit& unit) {
+    const uint64_t visit = activity_.visit;
+    std::vector<InputBlock> blocks;
+    for (uint64_t i = visit; visit % blocks_ahead == 0 && i < std::min(visit + blocks_ahead, unit.count); ++i)
+      blocks.push_back(inputs_.block(unit.first + order_[i]));
+    if (!blocks.empty()) caller_.call_ahead(kernel, blocks);
+    return caller_.results_ahead(kernel, visit % blocks_ahead);
   }
 
   void check_seams(const Unit& unit, const std::vector<std::optional<std::array<Word, 2>>>& ends,
@@ -150,6 +164,7 @@ class UnitRunnerOf final : public UnitRunner {
   Caller<Word> caller_;
   Prober<Word> prober_;
   Activity& activity_;
+  std::vector<uint64_t> order_;
   InputBlock block_;
   bool loaded_ = false;
 };

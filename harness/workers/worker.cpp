@@ -32,7 +32,8 @@ void Worker::start() {
   heartbeat_.reset(new (shared) Heartbeat);
   // What a kernel prints must not end up among the results.
   const std::map<int, int> passed{{STDOUT_FILENO, STDERR_FILENO}, {worker_heartbeat, shared_file}};
-  process_.emplace(std::vector<std::string>{program_path(), "worker"}, std::vector{worker_socket}, passed);
+  process_.emplace(std::vector<std::string>{program_path(), "worker"}, std::vector{worker_socket}, passed,
+                   environment_);
   close(shared_file);
 
   send_message(process_->socket(), {nlohmann::json::object({{"setup", options_.setup}})});
@@ -57,20 +58,22 @@ int Worker::stop() {
   return status;
 }
 
-void Worker::send_request(const nlohmann::json& request) {
+// A library reads its variables once, so another target's take another process.
+void Worker::send_request(const nlohmann::json& request, const Source& source) {
+  if (std::exchange(environment_, source.environment) != source.environment && process_) stop();
   if (!process_) start();
   send_message(process_->socket(), {.body = request});
   busy_ = true;
   stalled_ = {};
 }
 
-Outcome Worker::ask_and_wait(const nlohmann::json& request) {
-  send_request(request);
+Outcome Worker::ask_and_wait(const nlohmann::json& request, const Source& source) {
+  send_request(request, source);
   return wait_for_any(std::array{this}).second;
 }
 
 Death Worker::death(Finding kind, std::string reason) const {
-  return {kind, std::move(reason), heartbeat_->activity};
+  return {kind, std::move(reason), heartbeat_->activity, heartbeat_->loading};
 }
 
 Outcome Worker::receive() {
@@ -89,7 +92,8 @@ bool Worker::hangs() {
   stalled_ +=
       std::min<std::chrono::duration<double>>(now - std::exchange(last_look_, now), 2 * look_interval);
   if (std::exchange(last_beats_, beats) != beats || beats % 2 == 0) stalled_ = {};
-  return stalled_.count() > options_.timeout;
+  // A framework may take a minute to import.
+  return stalled_.count() > (heartbeat_->loading ? std::max(options_.timeout, 120.0) : options_.timeout);
 }
 
 std::pair<size_t, Outcome> Worker::wait_for_any(std::span<Worker* const> workers) {

@@ -23,6 +23,7 @@ struct Death {
   Finding kind;
   std::string reason;
   Activity activity;
+  bool loading;
 };
 
 using Outcome = std::variant<Message, Death>;
@@ -34,9 +35,10 @@ class Worker {
   // Where its kernels run.
   const MachineInfo& machine();
 
-  void send(const Measure& request) { send_request({{"measure", request}}); }
-  Outcome ask(const Describe& request) { return ask_and_wait({{"describe", request}}); }
-  Outcome ask(const Call& request) { return ask_and_wait({{"call", request}}); }
+  // All of a request's kernels have one environment.
+  void send(const Measure& request) { send_request({{"measure", request}}, request.kernels.at(0).source); }
+  Outcome ask(const Describe& request) { return ask_and_wait({{"describe", request}}, request.source); }
+  Outcome ask(const Call& request) { return ask_and_wait({{"call", request}}, request.kernel.source); }
 
   [[nodiscard]] bool busy() const { return busy_; }
 
@@ -46,8 +48,8 @@ class Worker {
  private:
   void start();
   int stop();
-  void send_request(const nlohmann::json& request);
-  Outcome ask_and_wait(const nlohmann::json& request);
+  void send_request(const nlohmann::json& request, const Source& source);
+  Outcome ask_and_wait(const nlohmann::json& request, const Source& source);
   Outcome receive();
   bool hangs();
   Death death(Finding kind, std::string reason) const;
@@ -58,6 +60,7 @@ class Worker {
 
   WorkerOptions options_;
   std::optional<Process> process_;
+  std::vector<std::string> environment_;
   MachineInfo machine_;
   std::unique_ptr<Heartbeat, Unmap> heartbeat_;
   bool busy_ = false;

@@ -33,6 +33,9 @@ struct Format {
   Encoding encoding;
   std::string_view aliases;  // Separated by spaces.
 
+  // Its name in NumPy and the frameworks.
+  [[nodiscard]] constexpr std::string_view dtype() const { return aliases.substr(0, aliases.find(' ')); }
+
   [[nodiscard]] constexpr bool is_integer() const { return encoding >= Encoding::signed_integer; }
   [[nodiscard]] constexpr bool is_translated() const { return encoding != Encoding::ieee && !is_integer(); }
   [[nodiscard]] constexpr int stored_width() const { return is_translated() ? width - 1 : width; }

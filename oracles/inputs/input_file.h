@@ -1,8 +1,9 @@
-// Inputs as text: one on each line, and "[f32]" before those that are for one format only.
+// Lists of inputs in files.
 #pragma once
 
 #include <map>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "oracles/formats/input.h"
@@ -11,8 +12,10 @@ namespace lastbit {
 
 constexpr size_t most_listed_inputs = 1 << 18;
 
-// Those for this format that have this many arguments, sorted and without repeats. Errors name the line.
-std::vector<Input> read_inputs(std::string_view text, const Format& format, size_t arity);
+// Those for this format that have this many arguments, sorted and without repeats. For a file of text, `text`
+// is its contents, which a pipe gives only once.
+std::vector<Input> read_inputs(const std::string& name, const std::string& text, const Format& format,
+                               size_t arity);
 
 // By format and arity.
 using InputLists = std::map<std::pair<const Format*, size_t>, std::set<Input>>;

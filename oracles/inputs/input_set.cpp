@@ -11,6 +11,7 @@ std::optional<std::string> InputSpec::find_generator(std::string_view name) {
 }
 
 void InputSpec::check(const Format& format, size_t arity) const {
+  if (generator == unkept) throw Error("its recorded inputs were too many to keep");
   const uint64_t count = ranges.empty() || ranges.size() == arity ? Domain(*this, format, arity).count() : 0;
   if (count == 0 || (generator == list ? listed.empty() : generator != find_generator(generator)))
     throw Error("the input set '{}' is empty or unknown to this version", generator);
@@ -62,6 +63,7 @@ void InputSet::store(const std::vector<Input>& inputs) {
 }
 
 Digest InputSet::digest() const {
+  if (unkept_) return *unkept_;
   std::vector<Digest> parts;
   for (size_t argument = 0; argument < domain_.size(); ++argument)
     parts.push_back(exhaustive() ? digest_of(domain_[argument]) : digest_of(columns_[argument]));
@@ -86,6 +88,7 @@ Input InputSet::operator[](uint64_t ordinal) const {
 }
 
 uint64_t InputSet::ordinal_of(const Input& input) const {
+  if (unkept_) return size_;
   uint64_t low = 0;
   for (uint64_t high = size_; low < high;) {
     const uint64_t middle = low + (high - low) / 2;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "oracles/exact/decimal_line.h"
 #include "oracles/formats/text.h"
 #include "oracles/support/error.h"
 
@@ -293,6 +294,20 @@ void Reference<Word>::add_bounds() {
     if (lane < inputs_.count) settle(lane);
   }
   has_answers_ = true;
+}
+
+template <class Word>
+std::optional<int> Reference<Word>::decimal_side() {
+  const Format& in = *exact_.formats().in;
+  const Bits first = inputs_.x().first;
+  // All of a binade if that serves, and else the block alone.
+  const std::pair binade(in.binade_start(in.binade(first)), block_.outline->ulp_exponent);
+  if (std::exchange(decimals_of_, binade) != binade)
+    decimal_side_ =
+        side_of_decimals(exact_, std::max<Bits>(in.magnitude(binade.first), 1) | (first & in.sign_bit()),
+                         binade.first + in.min_normal() - 1, binade.second);
+  return decimal_side_ ? decimal_side_
+                       : side_of_decimals(exact_, first, inputs_.x()[block_size - 1], binade.second);
 }
 
 template <class Word>

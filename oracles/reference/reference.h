@@ -33,6 +33,9 @@ class Reference {
     return !has_answers_ && rounding_.matches_line(track_, results);
   }
 
+  // For a block with an outline: see side_of_decimals().
+  std::optional<int> decimal_side();
+
   // Asks MPFR for the error of a result that has one.
   Ulps error(const Input& input, Bits got);
 
@@ -83,6 +86,9 @@ class Reference {
   bool has_answers_ = false;
   bool has_estimates_ = false;
   bool has_bounds_ = false;
+  // Of the latest binade and ulp that it was asked for.
+  std::pair<Bits, int> decimals_of_{1, 0};
+  std::optional<int> decimal_side_;
   Doubts doubts_;
   uint64_t settled_ = 0;
   uint64_t answered_ = 0;

@@ -130,6 +130,14 @@ bool make_track(const Piece& piece, const Grid& grid, uint32_t first, const Form
     // A narrowing cast, whose line is exact.
     track.terms = 2;
     track.coefficients = {place, stride};
+  } else if (std::abs(track.coefficients[0]) > 0x1p-8 && track.terms >= 2) {
+    // The rest is too large to hang on its sign alone, so the lead can join it. Each sum rounds by under
+    // 2^-34.
+    track.base += static_cast<Bits>(nearest_integer(place));
+    track.coefficients[0] += place - nearest_integer(place);
+    track.coefficients[1] += stride;
+    track.error_low -= 0x1p-33;
+    track.error_high += 0x1p-33;
   } else {
     return false;
   }

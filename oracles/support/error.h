@@ -17,6 +17,15 @@ class Error : public std::runtime_error {
   template <class... Args>
   explicit Error(fmt::format_string<Args...> text, Args&&... args)
       : std::runtime_error(fmt::format(text, std::forward<Args>(args)...)) {}
+
+  // The same error, with where it arose put first.
+  [[nodiscard]] Error in(std::string_view place) const {
+    Error placed("{}: {}", place, what());
+    placed.traceback = traceback;
+    return place.empty() ? *this : placed;
+  }
+
+  std::vector<std::string> traceback;  // A kernel's own, which is printed before the message.
 };
 
 // "unknown op 'sigmod'; did you mean 'sigmoid'?", or the choices when none is close.

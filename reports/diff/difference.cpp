@@ -177,7 +177,13 @@ bool same_outputs(const Result& a, const Result& b, bool nan_bits) {
 
 Difference find_difference(Evidence a, Evidence b, bool nan_bits) {
   Difference difference{.sides = {a, b}, .in_probes = a->probe_digest != b->probe_digest};
-  if (a->digest != b->digest || (nan_bits && a->digest_with_nan_bits != b->digest_with_nan_bits)) {
+  if (!a.has_inputs()) {
+    const Location location = locate(a.detail()->checksums, b.detail()->checksums, a->inputs);
+    difference.count =
+        std::max<uint64_t>({1, location.found.size(), static_cast<uint64_t>(location.estimate)});
+    difference.exact = false;
+    difference.excused = true;
+  } else if (a->digest != b->digest || (nan_bits && a->digest_with_nan_bits != b->digest_with_nan_bits)) {
     const Sides sides{a.detail(), b.detail(), a.inputs(), a.exact(), nan_bits};
     for (size_t i = 0; i < std::min(sides.a->slices.size(), sides.b->slices.size()); ++i) {
       const auto [left, right] = std::tie(sides.a->slices[i], sides.b->slices[i]);

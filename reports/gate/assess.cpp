@@ -63,6 +63,7 @@ class Assessor {
         if (!region.inputs.overlaps(numbers) || !region.inputs.within(numbers).overlaps(measured)) continue;
         const BitRange part = region.inputs.within(numbers).within(measured);
         if (region.rule == nullptr && regions_.size() > 1 && part.last < UINT64_MAX &&
+            evidence_.has_inputs() &&
             evidence_.inputs()->ordinal_of(part.first) == evidence_.inputs()->ordinal_of(part.last + 1))
           continue;
         const bool first_time = !assessment_.usage.contains(region.rule);

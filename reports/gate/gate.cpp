@@ -52,7 +52,7 @@ bool asks_for(const Request& request, const Result& result) {
 bool asks_for(const Request& request, const std::string& name, const std::string& target) {
   return request.filter.selects(name, target) &&
          std::ranges::any_of(request.selections, [&](const Selection& selection) {
-           return selection.symbol.empty() && selection.op.empty() && selection.format.empty() &&
+           return !selection.is_one_kernel() && selection.op.empty() && selection.format.empty() &&
                   without_mode(name) + selection.mode.suffix() == name &&
                   selection.filter.selects(name, target);
          });

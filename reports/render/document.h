@@ -4,6 +4,7 @@
 #include <span>
 
 #include "reports/diff/diff.h"
+#include "reports/diff/dumps.h"
 #include "reports/gate/gate.h"
 
 namespace lastbit {
@@ -54,6 +55,9 @@ struct Judged {
 Document diff_document(std::span<const Report> reports, const std::vector<Judged>& comparisons,
                        size_t most_examples);
 Json diff_json(std::span<const Report> reports, const std::vector<Judged>& comparisons, size_t most_examples);
+
+Document dumps_document(const DumpDifference& found);
+Json dumps_json(const DumpDifference& found);
 
 // Failures and notes in full. Passes too if they are few, or if `all`.
 std::string render_plain(const Document& document, bool all);

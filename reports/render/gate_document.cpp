@@ -9,7 +9,9 @@ namespace {
 
 // What to run next: the one that shows the failure again, or the one that would decide it.
 std::string command_for(const Ruling& ruling, const Failure& failure, const Verdict& verdict) {
-  if (!ruling.evidence) return "";
+  if (!ruling.evidence ||
+      !std::ranges::all_of(ruling.evidence->report->run.request.selections, &Selection::can_be_found_again))
+    return "";
   if (failure.example) return ruling.evidence->replay_command(failure.example->input);
   if ((*ruling.evidence)->status == Status::incomplete) return ruling.evidence->replay_command(std::nullopt);
   if (!failure.undecided) return "";

@@ -1,4 +1,4 @@
-#include "page.h"  // Made from page.html by CMake.
+#include "page_template.h"  // Made from page.html by CMake.
 #include "reports/render/document.h"
 #include "reports/render/words.h"
 

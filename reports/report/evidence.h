@@ -14,6 +14,7 @@ struct Evidence {
 
   const Result* operator->() const { return result; }
   [[nodiscard]] bool measured() const { return result->status != Status::skipped; }
+  [[nodiscard]] bool has_inputs() const { return result->input_set.spec.generator != InputSpec::unkept; }
   [[nodiscard]] Exact exact() const { return {find_op(result->op), result->formats, result->mode}; }
 
   // Both are checked against their hashes, and each thread keeps the latest few.

@@ -55,13 +55,17 @@ class Draft {
     if (!draft_.empty()) std::remove(draft_.c_str());
   }
 
-  void commit(std::string_view contents) {
-    if (draft_.empty()) file_.reset(std::fopen(name_.c_str(), "wb"));
-    const bool written = file_ &&
-                         std::fwrite(contents.data(), 1, contents.size(), file_.get()) == contents.size() &&
-                         std::fflush(file_.get()) == 0;
-    if (!written || (!draft_.empty() && (fsync(fileno(file_.get())) != 0 ||
-                                         std::rename(draft_.c_str(), destination_.c_str()) != 0))) {
+  void append(std::string_view part) {
+    if (!file_) file_.reset(std::fopen(name_.c_str(), "wb"));
+    if (!file_ || std::fwrite(part.data(), 1, part.size(), file_.get()) != part.size())
+      throw failure("write", name_);
+  }
+
+  void commit(std::string_view last_part) {
+    append(last_part);
+    if (std::fflush(file_.get()) != 0 ||
+        (!draft_.empty() &&
+         (fsync(fileno(file_.get())) != 0 || std::rename(draft_.c_str(), destination_.c_str()) != 0))) {
       throw failure("write", name_);
     }
     draft_.clear();
@@ -95,5 +99,11 @@ std::string read_file(const fs::path& path) {
 void check_writable(const fs::path& path) { const Draft draft(path); }
 
 void write_file(const fs::path& path, std::string_view contents) { Draft(path).commit(contents); }
+
+void write_file_in_parts(const fs::path& path, const std::function<std::string()>& next_part) {
+  Draft draft(path);
+  for (std::string part; !(part = next_part()).empty();) draft.append(part);
+  draft.commit("");
+}
 
 }  // namespace lastbit

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
 namespace lastbit {
@@ -14,5 +15,7 @@ void check_writable(const std::filesystem::path& path);
 
 // The file has either its old contents or all of the new, whenever the program or the machine stops.
 void write_file(const std::filesystem::path& path, std::string_view contents);
+// The same from parts, up to the first that is empty.
+void write_file_in_parts(const std::filesystem::path& path, const std::function<std::string()>& next_part);
 
 }  // namespace lastbit

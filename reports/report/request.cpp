@@ -15,6 +15,12 @@ void each_key(Self& selection, Visitor visit) {
   visit("lib", selection.libraries);
   visit("symbol", selection.symbol);
   visit("call", selection.call);
+  visit("python", selection.python);
+  visit("interpreter", selection.interpreter);
+  visit("tensors", selection.tensors);
+  visit("served", selection.served);
+  visit("outputs", selection.outputs);
+  visit("define_target", selection.defined_targets);
   visit("name", selection.name);
   visit("op", selection.op);
   visit("format", selection.format);
@@ -61,6 +67,9 @@ void anchor_paths(Selection& selection, const fs::path& folder) {
   for (std::string& library : selection.libraries) {
     if (library.find('/') != std::string::npos || fs::exists(folder / library)) library = folder / library;
   }
+  if (selection.python.find(".py:") != std::string::npos) selection.python = folder / selection.python;
+  if (selection.interpreter.find('/') != std::string::npos)
+    selection.interpreter = folder / selection.interpreter;
   InputChoice& inputs = selection.inputs;
   if (!inputs.extra.empty()) inputs.extra = folder / inputs.extra;
   if (inputs.set != "search" && !InputSpec::find_generator(inputs.set) && fs::exists(folder / inputs.set))
@@ -82,6 +91,7 @@ void expand(Json entry, std::vector<Selection>& selections) {
   if (selections.size() == most_entries)
     throw Error("a suite has at most {} entries, with its lists written out", most_entries);
   selections.push_back(read_selection(entry));
+  if (!selections.back().can_be_found_again()) throw Error("'outputs' and 'served' have no place in a suite");
 }
 
 }  // namespace
@@ -129,9 +139,7 @@ Selection read_selection(const Json& json) {
   };
   if (json.contains("rounding")) selection.mode.rounding = find_rounding(word("rounding"));
   if (json.contains("overflow")) selection.mode.saturate = find_overflow(word("overflow"));
-  if (selection.symbol.empty() &&
-      (selection.contract != Contract() || !selection.call.empty() || !selection.name.empty()))
-    throw Error("'call', 'name' and a contract go with 'symbol'; a module's kernels have their own");
+
   return selection;
 }
 

@@ -23,6 +23,12 @@ struct Selection {
   std::vector<std::string> libraries;
   std::string symbol;
   std::string call;
+  std::string python;
+  std::string interpreter;
+  std::string tensors;
+  bool served = false;  // By the process that started lastbit.
+  std::string outputs;  // A file of them, instead of a kernel.
+  std::vector<std::string> defined_targets;
   std::string name;
   std::string op;
   std::string format;
@@ -32,6 +38,11 @@ struct Selection {
   InputChoice inputs;
   std::string origin;  // For errors: "suite.json: entry 3".
 
+  // Whether it is about one function, which it describes, and not about modules.
+  [[nodiscard]] bool is_one_kernel() const {
+    return !symbol.empty() || !python.empty() || !can_be_found_again();
+  }
+  [[nodiscard]] bool can_be_found_again() const { return !served && outputs.empty(); }
   [[nodiscard]] bool selects(const std::string& case_name, const std::string& target,
                              const std::string& its_op, const std::string& its_format) const;
 };

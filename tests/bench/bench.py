@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
-SLOW_OPS = {"sin", "cos", "tan", "tgamma", "lgamma"}
+SLOW_OPS = {"sin", "cos", "tan", "sinpi", "cospi", "tanpi", "tgamma", "lgamma"}
 TUPLE_OPS = set("add sub mul div pow atan2 hypot fmod remainder fdim copysign fmin fmax minimum maximum fma".split())
 DIRECTED = {
     "eigen/exp/f32": "up",

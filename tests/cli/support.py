@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import subprocess
+import sys
 from pathlib import Path
 
 import jsonschema
@@ -45,6 +46,10 @@ def run(*arguments, status=0, output="report.json"):
 
 def function(symbol, call="scalar", op="sqrt", formats="f32", library=FUNCTIONS):
     return ["--lib", library, "--symbol", symbol, "--call", call, "--op", op, "--format", formats]
+
+
+def python(name, op="sqrt", formats="f32"):
+    return ["--interpreter", sys.executable, "--python", name, "--op", op, "--format", formats]
 
 
 def measure(*arguments, **options):

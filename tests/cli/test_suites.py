@@ -44,7 +44,7 @@ def test_a_suite_is_its_entries_and_finds_files_beside_itself():
         ({"suite": [{**ROOT_F32, "ftz": "true"}]}, "without quotes"),
         ({"suite": [{**ROOT_F32, "op": []}]}, "one or more"),
         ({"suite": [{**ROOT_F32, "range": "2:1"}]}, "holds no value"),
-        ({"suite": [{"alignment": 32}]}, "go with 'symbol'"),
+        ({"suite": [{"alignment": 32}]}, "go with --symbol"),
         ({"suite": [{"op": ["exp"] * 200, "format": ["f32"] * 200}]}, "at most 10000"),
     ],
 )

@@ -253,6 +253,28 @@ TEST_CASE("the fast path equals MPFR with several arguments", "[fast-tuples]") {
   }
 }
 
+TEST_CASE("errors that are decimals need no MPFR once the record stands", "[fast-written]") {
+  for (const char* op : {"mish", "x*0.1", "fmax(x,x/100)", "tanh(x)/5"}) {
+    const Exact exact(find_op(op), Signature::parse("f32"));
+    const auto comparison = std::make_unique<Comparison<uint32_t>>(exact, uint64_t{1} << 32, true);
+    for (const Bits first : {0x10100000U, 0x90100000U}) {
+      CAPTURE(op, first);
+      comparison->check(InputBlock::run(0, first));
+      const auto answers = std::make_unique<Reference<uint32_t>>(exact, Oracle::fast);
+      const auto judge = std::make_unique<Judge<uint32_t>>(exact, Oracle::fast, uint64_t{1} << 32);
+      Tally tally;
+      for (uint64_t index = 0; index < 100; ++index) {
+        const InputBlock block = InputBlock::run(index, first + index * block_size);
+        answers->load(block);
+        answers->add_answers();
+        judge->load(block);
+        judge->sweep({&block, answers->block().want.data()}, tally);
+      }
+      CHECK(judge->reference().settled() < 2 * block_size);
+    }
+  }
+}
+
 TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
   for (const char* op : {"x*erfc(-x/sqrt(2))/2",
                          "0.5*x*(1+erf(x/sqrt(2)))",
@@ -262,6 +284,9 @@ TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
                          "x+1",
                          "3*x",
                          "x*0.1",
+                         "0.2*x+0.5",
+                         "fmax(x,x/100)",
+                         "sin(x)/5",
                          "x*x",
                          "x*fmin(fmax(x+3,0),6)/6",
                          "cos(2*pi*x)",

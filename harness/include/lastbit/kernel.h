@@ -1,12 +1,8 @@
-/* lastbit's interface to kernels. It is C99 and C++, and needs no library.
- *
- *   static void run(void* context, const lastbit_array* const* inputs, const lastbit_array* output) {
- *     my_exp((const float*)inputs[0]->data, (float*)output->data, output->shape[0]);
- *   }
+/* lastbit's interface to kernels. It is C99 and C++, and needs no library. C++ has more in
+ * lastbit/kernel.hpp.
  *
  *   LASTBIT_KERNELS(registry) {
- *     lastbit_kernel kernel = lastbit_make_kernel("mine", "exp", "f32", run);
- *     registry->add(registry, &kernel);
+ *     LASTBIT_ADD(registry, "mine", "exp", "f32", "in,out,n", my_exp, .over_read = 16);
  *   }
  *
  * Each struct starts with its own size, so that later versions can add fields at the end.
@@ -59,6 +55,15 @@ typedef struct lastbit_kernel {
   int in_place;     /* Whether the output may be the first input. */
   int strided;      /* Whether it follows the arrays' strides. If not, they are 1. */
   int saturates;    /* Whether what overflows becomes the largest number. */
+
+  /* Instead of `function`: any C function, and its form as --call takes it. `params` in a form is the
+   * context. */
+  void (*address)(void);
+  const char* call;
+  /* Those that are not zero are checked against the op and the formats. */
+  size_t arity;
+  size_t in_bytes;
+  size_t out_bytes;
 } lastbit_kernel;
 
 typedef struct lastbit_registry {
@@ -78,6 +83,15 @@ static inline lastbit_kernel lastbit_make_kernel(const char* name, const char* o
   kernel.function = function;
   return kernel;
 }
+
+/* In C: registers a function in one line. After it may come any fields, as in .domain = "0:inf". */
+#define LASTBIT_ADD(registry, its_name, its_op, its_format, its_call, ...)            \
+  (registry)->add((registry), &(const lastbit_kernel){.size = sizeof(lastbit_kernel), \
+                                                      .name = (its_name),             \
+                                                      .op = (its_op),                 \
+                                                      .format = (its_format),         \
+                                                      .call = (its_call),             \
+                                                      .address = (void (*)(void))__VA_ARGS__})
 
 /* Starts the definition of the one function that a module exports. */
 #define LASTBIT_KERNELS(registry)                                                   \

@@ -1,0 +1,27 @@
+# What `cmake --install`, CPack and a Python wheel hold. The program finds its worker and its kernels beside itself.
+set(program_folder lib/lastbit)
+if(SKBUILD)
+  set(program_folder bin)
+else()
+  file(CREATE_LINK ../lib/lastbit/lastbit "${PROJECT_BINARY_DIR}/CMakeFiles/lastbit" SYMBOLIC)
+  install(FILES "${PROJECT_BINARY_DIR}/CMakeFiles/lastbit" DESTINATION bin)
+endif()
+set_property(TARGET lastbit PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS lastbit lastbit_worker RUNTIME DESTINATION ${program_folder})
+install(DIRECTORY "${PROJECT_BINARY_DIR}/kernels" DESTINATION ${program_folder})
+install(DIRECTORY harness/include/ DESTINATION include)
+install(DIRECTORY cases/budgets cases/suites reports/schema DESTINATION share/lastbit)
+
+include(CMakePackageConfigHelpers)
+configure_package_config_file(harness/cmake/lastbitConfig.cmake.in package/lastbitConfig.cmake
+  INSTALL_DESTINATION lib/cmake/lastbit PATH_VARS program_folder)
+write_basic_package_version_file(package/lastbitConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(DIRECTORY harness/cmake/ "${PROJECT_BINARY_DIR}/package/" DESTINATION lib/cmake/lastbit PATTERN *.in EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT lastbit)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "${PROJECT_DESCRIPTION}")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_STRIP_FILES ON)
+include(CPack)

@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.22)
+project(unit_test_example CXX)
+set(CMAKE_CXX_STANDARD 17)
+enable_testing()
+if(NOT TARGET lastbit::lastbit)
+  find_package(lastbit REQUIRED)
+endif()
+find_package(Catch2 REQUIRED)
+
+add_executable(my_tests tests.cpp)
+target_link_libraries(my_tests PRIVATE lastbit::check Catch2::Catch2WithMain)
+add_test(NAME my_tests COMMAND my_tests)
