@@ -13,6 +13,8 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
+import interfaces
+
 SLOW_OPS = {"sin", "cos", "tan", "sinpi", "cospi", "tanpi", "tgamma", "lgamma"}
 TUPLE_OPS = set("add sub mul div pow atan2 hypot fmod remainder fdim copysign fmin fmax minimum maximum fma".split())
 DIRECTED = {
@@ -153,6 +155,11 @@ def main() -> int:
     for case in cases:
         if case.name == "eigen/exp/f32":
             missed += ["two jobs"] * (not bench.scales(case)) + ["probes"] * (not bench.probes_are_cheap(case))
+    for name, holds in interfaces.GOALS.items():
+        if any(fnmatch(name, pattern) for pattern in arguments.cases) and not holds(
+            arguments.build.resolve() / "lastbit"
+        ):
+            missed.append(name)
     print(f"Missed: {', '.join(missed)}" if missed else "Every target holds.")
     return 1 if missed else 0
 

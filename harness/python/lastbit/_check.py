@@ -42,7 +42,7 @@ def _run(function: Callable[..., Any], options: dict[str, Any]) -> tuple[Result,
     with ours, theirs, tempfile.TemporaryDirectory() as folder, open(Path(folder, "said"), "w+b") as said:
         options = {"name": name if name.isidentifier() else None, "output": Path(folder, "report.json"), **options}
         process = subprocess.Popen(
-            [program(), "run", "--served", *_words(options)], stdin=theirs, stdout=said, stderr=said
+            [program(), "run", "--served", *_words(options)], stdin=theirs.fileno(), stdout=said, stderr=said
         )
         theirs.close()
         try:
