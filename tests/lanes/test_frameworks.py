@@ -63,7 +63,7 @@ def test_constants_pass_the_graph_optimiser():
 def test_the_rsqrt_of_tensorflow_2_4():
     interpreter = os.environ["LASTBIT_OLD_PYTHON"]
     result = measure("--interpreter", interpreter, *python("tensorflow:math.rsqrt", "rsqrt")[2:])
-    assert "position" in findings(result) and result["worst_normal"]["input"] == ["0x00800000"]
-    assert "= 1383" in lastbit("show", "report.json").stdout.replace("1.383", "1383")
+    assert findings(result)["position"]["example"]["got"] == "0x5f000000"
+    assert "rsqrt(1.1754944e-38) = 1.383" in lastbit("show", "report.json").stdout
     script = "import lastbit, numpy; lastbit.check(numpy.sqrt, op='sqrt', format='f16', max_ulp=0.5)"
     subprocess.run([interpreter, "-c", script], check=True)
