@@ -13,4 +13,5 @@ lastbit_add_kernels(lastbit_casts SOURCES casts.cpp OPTIONS -frounding-math DIRE
 
 lastbit_add_kernels(lastbit_arithmetic SOURCES arithmetic.cpp OPTIONS -frounding-math -fno-math-errno
   DIRECTORY "${kernels}/arithmetic")
-add_custom_target(lastbit_cases DEPENDS lastbit_eigen lastbit_eigen_no_fast_math lastbit_libm lastbit_casts lastbit_arithmetic)
+lastbit_add_kernels(lastbit_tensors SOURCES tensors.cpp LIBRARIES Eigen3::Eigen DIRECTORY "${kernels}/tensors")
+add_custom_target(lastbit_cases DEPENDS lastbit_tensors lastbit_eigen lastbit_eigen_no_fast_math lastbit_libm lastbit_casts lastbit_arithmetic)

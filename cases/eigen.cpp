@@ -3,6 +3,7 @@
 #include <string>
 #include <unsupported/Eigen/SpecialFunctions>
 
+#include "eigen_version.h"
 #include "elementwise.h"
 
 namespace {
@@ -54,9 +55,8 @@ void for_each_format(Visitor visit) {
 }  // namespace
 
 LASTBIT_KERNELS(registry) {
-  const std::string version = "Eigen " + std::to_string(EIGEN_WORLD_VERSION) + "." +
-                              std::to_string(EIGEN_MAJOR_VERSION) + "." + std::to_string(EIGEN_MINOR_VERSION);
-  const cases::Registrar kernels{.registry = registry, .name = "eigen", .library = version, .in_place = true};
+  const cases::Registrar kernels{
+      .registry = registry, .name = "eigen", .library = cases::eigen_version(), .in_place = true};
   for_each_format([&]<class In>(In, const char* in) { add_ops<In>(kernels, in); });
   // EIGEN_FAST_MATH has no part in the rest, so one variant has them.
 #if EIGEN_FAST_MATH

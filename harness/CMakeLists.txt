@@ -1,6 +1,6 @@
 # How to measure.
-file(GLOB sources CONFIGURE_DEPENDS causes/*.cpp judge/*.cpp kernels/*.cpp plan/*.cpp probes/*.cpp recorded/*.cpp search/*.cpp served/*.cpp
-  workers/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS causes/*.cpp graphs/*.cpp judge/*.cpp kernels/*.cpp plan/*.cpp probes/*.cpp recorded/*.cpp search/*.cpp served/*.cpp
+  tensors/*.cpp workers/*.cpp)
 add_library(lastbit_harness STATIC ${sources})
 lastbit_compile_by_folder(lastbit_harness)
 target_include_directories(lastbit_harness PUBLIC include)

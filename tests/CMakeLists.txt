@@ -8,7 +8,7 @@ target_compile_options(unit_tests PRIVATE -O1)
 set_source_files_properties(unit/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # Longest first, to keep every core busy.
 foreach(tag fast-32 fast-16 fast-modes fast-casts fast-64 fast-tuples fast-written fast-mixed judge
-            locate models exact formats inputs reports)
+            tensors locate models exact formats inputs reports)
   add_test(NAME ${tag} COMMAND unit_tests "[${tag}]")
   # Catch2 2 passes when a tag matches nothing.
   set_tests_properties(${tag} PROPERTIES FAIL_REGULAR_EXPRESSION "No tests ran")
@@ -27,6 +27,7 @@ endforeach()
 foreach(name functions flushes_on_loading)
   add_library(test_${name} SHARED kernels/${name}.c)
   target_compile_options(test_${name} PRIVATE -fno-math-errno)
+  target_include_directories(test_${name} PRIVATE ../harness/include)
   target_link_libraries(test_${name} PRIVATE m)
   set_target_properties(test_${name} PROPERTIES PREFIX "" SUFFIX .so)
 endforeach()
@@ -39,6 +40,10 @@ endif()
 lastbit_add_kernels(test_module SOURCES kernels/module.c TARGETS native absent LIBRARIES m)
 lastbit_add_kernels(zoo SOURCES kernels/zoo.cpp TARGETS native
   OPTIONS -I${PROJECT_SOURCE_DIR} -O1 -frounding-math -ffp-contract=off -fno-math-errno)
+
+find_package(Eigen3 REQUIRED NO_MODULE)
+lastbit_add_kernels(tensor_zoo SOURCES kernels/tensor_zoo.cpp TARGETS native LIBRARIES Eigen3::Eigen
+  OPTIONS -O1 -ffp-contract=off)
 
 # The examples, each with its own test. CUDA's is only compiled, and only where nvcc is.
 foreach(example inference eigen unit_test cuda)

@@ -13,6 +13,7 @@ void add_diff_command(CLI::App& app, int& status);
 void add_gate_command(CLI::App& app, int& status);
 void add_replay_command(CLI::App& app, int& status);
 void add_eval_command(CLI::App& app, int& status);
+void add_lower_command(CLI::App& app, int& status);
 void add_list_command(CLI::App& app);
 
 }  // namespace lastbit

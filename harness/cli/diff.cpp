@@ -22,6 +22,7 @@ void save_differing(const std::vector<Judged>& comparisons, const std::string& p
   InputLists inputs;
   for (const Judged& judged : comparisons) {
     for (const Difference& difference : judged.comparison.differences) {
+      if (difference.sides[0]->of_tensors()) continue;
       for (const DifferingInput& example : difference.examples)
         inputs[{difference.sides[0]->formats.in, difference.sides[0]->arity()}].insert(example.input);
     }

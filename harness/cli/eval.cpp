@@ -63,6 +63,8 @@ int evaluate(KernelOptions& kernels, const std::vector<std::string>& values) {
   const std::vector<Entry> entries = with_kernels ? kernels.find().entries : std::vector<Entry>();
   if (!with_kernels && (options.op.empty() || options.format.empty()))
     throw Error("eval needs --op and --format, or a kernel");
+  if (find_op(with_kernels ? entries[0].info.op : options.op).of_tensors)
+    throw Error("eval takes elementwise ops; `lastbit run` measures tensor ops and graphs");
   const Exact exact(find_op(with_kernels ? entries[0].info.op : options.op),
                     Signature::parse(with_kernels ? entries[0].info.format : options.format),
                     with_kernels ? entries[0].mode : options.mode);

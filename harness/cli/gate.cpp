@@ -33,7 +33,7 @@ void accept(const GateCommand& options, std::span<const Report> reports) {
 }
 
 int gate_reports(const GateCommand& options) {
-  if (options.budgets.files.empty() && !options.budgets.max_ulp && options.baselines.empty())
+  if (options.budgets.files.empty() && options.budgets.limits.empty() && options.baselines.empty())
     throw Error("gate needs --budgets, --max-ulp or --baseline");
   if (!(options.slack_ulp >= 0)) throw Error("--slack-ulp takes a number from 0 up");
   options.output.check({options.files, options.budgets.files, options.baselines});

@@ -3,6 +3,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/options.h"
 #include "oracles/support/simd.h"
+#include "oracles/tensors/graph.h"
 #include "reports/render/words.h"
 
 namespace lastbit {
@@ -21,6 +22,7 @@ std::string list_cases(KernelOptions& options) {
 std::string list_ops() {
   std::string text;
   for (const Op& op : all_ops()) text += op.name + '\n';
+  for (const TensorOp& op : all_tensor_ops()) text += std::string(op.name) + '\n';
   return text;
 }
 

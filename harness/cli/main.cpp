@@ -25,6 +25,7 @@ int run_program(int count, char** arguments) {
   add_gate_command(app, status);
   add_replay_command(app, status);
   add_eval_command(app, status);
+  add_lower_command(app, status);
   add_list_command(app);
 
   std::vector<std::string> commands;

@@ -25,8 +25,9 @@ void KernelOptions::add_to(CLI::App& command) {
                   ->type_name("PATH");
   auto* function = command.add_option("--symbol", selection.symbol, "The function to measure")->needs(lib);
   command
-      .add_option("--call", selection.call,
-                  "How to call it: scalar, scalar:uint16, vector:LANES, or its arguments, as in in,out,n")
+      .add_option(
+          "--call", selection.call,
+          "How to call it: scalar, scalar:uint16, vector:LANES, tensors, or its arguments, as in in,out,n")
       ->needs(function);
   auto* python =
       command
@@ -67,6 +68,20 @@ void KernelOptions::add_to(CLI::App& command) {
       "A function's name, or an expression in x, y, z and w; among modules, only kernels of this op");
   command.add_option("--format", selection.format,
                      "f32, or in and out as in f32:f16; among modules, only such kernels");
+  for (CLI::Option* option :
+       {command.add_option_function<std::string>(
+            "--shape", [&mode](const std::string& shape) { set_shape(mode.tensor, shape); },
+            "Of a tensor op, such as 8x512; for matmul, MxKxN"),
+        command.add_option("--axis", mode.tensor.axis, "Along which it works, by default the last"),
+        command.add_option("--epsilon", mode.tensor.epsilon, "What a norm adds to the variance")
+            ->check(CLI::Range(0.0, 1e30).description(""))
+            ->capture_default_str(),
+        command.add_option("--graph", selection.graph, "Instead of an op, the graphs of this JSON file")
+            ->type_name("FILE"),
+        command
+            .add_option("--mixed", selection.mixed, "Lower them to f16 or bf16 by the mixed-precision policy")
+            ->type_name("FORMAT")})
+    option->group("Tensors");
   add_filter_options(command, request.filter);
   add_launcher_options_to(command);
 }
@@ -109,6 +124,7 @@ void KernelOptions::default_to(const Report& report) {
     }
     if (!selection.interpreter.empty()) old.interpreter = selection.interpreter;
     if (!selection.libraries.empty()) old.libraries = selection.libraries;
+    if (!selection.graph.empty()) old.graph = selection.graph;
     if (!selection.op.empty()) old.op = selection.op;
     if (!selection.format.empty()) old.format = selection.format;
     old.mode = mode;
@@ -116,23 +132,35 @@ void KernelOptions::default_to(const Report& report) {
   }
 }
 
-void BudgetOptions::add_to(CLI::App& command, bool with_max_ulp) {
+void BudgetOptions::add_to(CLI::App& command, bool with_limits) {
   auto* option =
       add_repeatable(command, "--budgets", files, "A budget file; later ones override earlier ones")
           ->type_name("FILE");
-  if (!with_max_ulp) return;
-  command
-      .add_option_function<double>(
-          "--max-ulp", [this](double limit) { max_ulp = limit; }, "One budget for everything")
-      ->excludes(option);
+  if (!with_limits) return;
+  for (const auto& [name, help] : {std::pair("--max-ulp", "One budget for everything"),
+                                   {"--max-roundoffs", "Likewise, for tensor ops and graphs"},
+                                   {"--atol", "Likewise, an absolute tolerance"},
+                                   {"--rtol", "Likewise, a relative one"}}) {
+    command
+        .add_option_function<double>(
+            name, [this, flag = name](double limit) { limits[flag] = limit; }, help)
+        ->excludes(option);
+  }
 }
 
 std::optional<Budgets> BudgetOptions::load() const {
-  if (files.empty() && !max_ulp) return std::nullopt;
+  if (files.empty() && limits.empty()) return std::nullopt;
+  Json rule{{"match", "*"}};
+  std::string names;
+  for (const auto& [name, limit] : limits) {
+    if (!(limit >= 0 && std::isfinite(limit))) throw Error("{} takes a number from 0 up", name);
+    std::string key = name.substr(2);
+    std::ranges::replace(key, '-', '_');
+    rule[key] = limit;
+    names += (names.empty() ? "" : " ") + name;
+  }
   Budgets budgets;
-  if (max_ulp && !(*max_ulp >= 0 && std::isfinite(*max_ulp)))
-    throw Error("--max-ulp takes a number from 0 up");
-  if (max_ulp) budgets.add_rule({{"match", "*"}, {"max_ulp", *max_ulp}}, "--max-ulp");
+  if (!limits.empty()) budgets.add_rule(rule, names);
   for (const std::string& file : files) budgets.add_file(file);
   return budgets;
 }

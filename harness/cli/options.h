@@ -33,9 +33,9 @@ struct KernelOptions {
 
 struct BudgetOptions {
   std::vector<std::string> files;
-  std::optional<double> max_ulp;
+  std::map<std::string, double> limits;  // Of one rule for everything, by option.
 
-  void add_to(CLI::App& command, bool with_max_ulp);
+  void add_to(CLI::App& command, bool with_limits);
   [[nodiscard]] std::optional<Budgets> load() const;
 };
 

@@ -5,6 +5,7 @@
 #include "harness/workers/serve.h"
 #include "oracles/exact/flags.h"
 #include "oracles/formats/text.h"
+#include "oracles/tensors/exact_tensors.h"
 #include "reports/render/words.h"
 
 namespace lastbit {
@@ -44,17 +45,26 @@ class Replayer {
     const auto arity = static_cast<uint32_t>(result->arity());
     Mode mode = result->mode;
     mode.flags = replayable.finding == Finding::flags;
-    fmt::print("  {}: index {} of {}\n", replayable.label, seen.index, seen.layout.length);
+    const Exact exact = result.exact();
+    const ExactTensors* tensors = exact.tensors();
+    fmt::print("  {}: {}\n", replayable.label,
+               tensors != nullptr ? "on " + tensors->trials[tensors->trial_of(seen.input.x())].shapes()
+                                  : fmt::format("index {} of {}", seen.index, seen.layout.length));
     std::fflush(stdout);
     const Source& source = entry.kernel.source;
     if (in_process_ && entry.info.served) throw Error("--in-process is for a kernel in a shared library");
     for (const std::string& variable : in_process_ ? source.environment : std::vector<std::string>())
       putenv(strdup(variable.c_str()));
-    const Call call{entry.kernel, mode, seen.layout, arity, array_of(result, seen)};
-    const Outcome outcome =
-        in_process_
-            ? Message{perform(call, local_.library(source).kernels.at(entry.kernel.index), heartbeat_)}
-            : worker_.ask(call);
+    const Call call{entry.kernel,
+                    mode,
+                    seen.layout,
+                    arity,
+                    array_of(result, seen),
+                    false,
+                    tensors != nullptr ? result->op : "",
+                    result->formats.name()};
+    const auto load = [&](const Source& library) -> const Library& { return local_.library(library); };
+    const Outcome outcome = in_process_ ? Message{perform(call, load, heartbeat_)} : worker_.ask(call);
     if (const auto* death = std::get_if<Death>(&outcome)) {
       fmt::print("    input {}: {}, {}\n", with_bits(*result->formats.in, seen.input, arity),
                  info(death->kind).name, death->reason);
@@ -62,8 +72,8 @@ class Replayer {
     }
     const auto returned = std::get<Message>(outcome).body.get<Returned>();
     seen.got = returned.results.at(seen.index);
-    const std::optional<Ulps> error = result.exact().error(seen.input, seen.got);
-    const std::optional<bool> again = recurs(replayable, result.exact(), entry.info, returned);
+    const std::optional<Ulps> error = exact.error(seen.input, seen.got);
+    const std::optional<bool> again = recurs(replayable, exact, entry.info, returned);
     const bool same = again.value_or(replayable.record == Replayable::returned &&
                                      out.same(seen.got, replayable.example.got));
     std::string record =

@@ -30,7 +30,7 @@ struct RunOptions {
 std::vector<std::string> files_of(const Selection& selection) {
   std::vector<std::string> files = selection.libraries;
   for (const std::string& name :
-       {selection.inputs.set, selection.inputs.extra, selection.outputs, selection.python})
+       {selection.inputs.set, selection.inputs.extra, selection.outputs, selection.python, selection.graph})
     files.push_back(ColumnName(name).path);
   return files;
 }
@@ -54,11 +54,7 @@ Catalog prepare(RunOptions& options, const std::optional<Budgets>& budgets) {
   if (old && request.filter.cases.empty()) request.filter.cases = old->run.request.filter.cases;
   Catalog catalog = kernels.find();
   old ? repeat_inputs(*old, catalog.entries) : choose_inputs(request.selections, catalog.entries);
-  for (Entry& entry : catalog.entries) {
-    if (budgets)
-      entry.kernel.focus =
-          budgets->focus({catalog.host, entry.name, entry.target(), *Signature::parse(entry.info.format).in});
-  }
+  if (budgets) focus_on(*budgets, catalog);
   return catalog;
 }
 
@@ -76,7 +72,7 @@ Report make_report(RunOptions& options, const std::optional<Budgets>& budgets) {
   Progress progress;
   return measure(catalog, how(), [&](double fraction, const Subject& subject) {
     if (!kernels.selection.served)
-      progress.update(fraction, fmt::format("{}/{}", subject.op, subject.format));
+      progress.update(fraction, fmt::format("{}/{}", subject.short_op(), subject.format));
   });
 }
 
@@ -126,7 +122,8 @@ void add_run_command(CLI::App& app, int& status) {
   InputChoice& choice = options->kernels.selection.inputs;
   auto* inputs = command
                      .add_option("--inputs", choice.set,
-                                 "quick, exhaustive, search, or a file with an input on each line")
+                                 "quick, exhaustive, search, or a file with an input on each line; for "
+                                 "tensors, quick or uniform")
                      ->capture_default_str();
   const auto count = CLI::Validator(CLI::NonNegativeNumber).description("");
   command
@@ -149,13 +146,13 @@ void add_run_command(CLI::App& app, int& status) {
       command.add_option("suite", options->suite, "A JSON file that names kernels, inputs and modes")
           ->excludes(like);
   for (const char* name : {"--range", "--seed", "--extra-inputs", "--search-inputs", "--rounding", "--ftz",
-                           "--overflow", "--flags"}) {
+                           "--overflow", "--flags", "--shape", "--axis", "--epsilon", "--mixed"}) {
     like->excludes(name);
     suite->excludes(name);
   }
   for (const char* name :
        {"--lib", "--python", "--served", "--tensors", "--name", "--define-target", "--op", "--format",
-        "--domain", "--length-multiple", "--alignment", "--over-read", "--in-place"})
+        "--domain", "--length-multiple", "--alignment", "--over-read", "--in-place", "--graph"})
     suite->excludes(name);
   auto* outputs = command
                       .add_option("--outputs", options->kernels.selection.outputs,
@@ -167,8 +164,8 @@ void add_run_command(CLI::App& app, int& status) {
           .add_option("--save-inputs", options->save_inputs, "Only write the inputs, as .npy, .raw or text")
           ->type_name("FILE")
           ->excludes(outputs);
-  for (const char* name :
-       {"--lib", "--python", "--served", "--like", "suite", "--filter", "--target", "--launcher"}) {
+  for (const char* name : {"--lib", "--python", "--served", "--like", "suite", "--filter", "--target",
+                           "--launcher", "--graph", "--mixed", "--shape", "--axis", "--epsilon"}) {
     outputs->excludes(name);
     save->excludes(name);
   }

@@ -18,8 +18,13 @@ Extent range_of(const Exact& exact) {
   return {outward(exact.op().range.low, Rounding::down), outward(exact.op().range.high, Rounding::up)};
 }
 
+std::array<Bits, 2> answers_for_zeros(const Exact& exact) {
+  if (exact.op().of_tensors) return {};
+  return {exact.answer(0).want, exact.answer(exact.formats().in->sign_bit()).want};
+}
+
 bool has_second_answers(const Exact& exact) {
-  return exact.op().arity > 1 || exact.op().other_zero || exact.op().written ||
+  return exact.op().arity > 1 || exact.op().other_zero || exact.op().written || exact.op().of_tensors ||
          exact.formats().out->encoding == Encoding::unsigned_zero;
 }
 
@@ -30,7 +35,7 @@ Inspector<Word>::Inspector(Reference<Word>& reference)
     : peaks_(reference),
       reference_(reference),
       formats_(reference.exact().formats()),
-      at_zeros_{reference.exact().answer(0).want, reference.exact().answer(formats_.in->sign_bit()).want},
+      at_zeros_(answers_for_zeros(reference.exact())),
       range_(range_of(reference.exact())),
       has_second_answers_(has_second_answers(reference.exact())) {}
 
@@ -182,7 +187,10 @@ bool Inspector<Word>::is_as_if_flushed(Input input, Bits got) {
 // With flush-to-zero set, however small its error.
 template <class Word>
 bool Inspector<Word>::is_flush(const Outputs<Word>& outputs, uint32_t lane, uint32_t marks) {
-  if ((marks & (mark::as_if_input_flushed | mark::as_if_result_flushed)) == 0) return false;
+  // A sum may cancel to zero without any flush.
+  if ((marks & (mark::as_if_input_flushed | mark::as_if_result_flushed)) == 0 ||
+      reference_.exact().op().of_tensors)
+    return false;
   return (reference_.exact().mode().ftz || (marks & mark::numeric) == 0 ||
           peaks_.over_one_ulp(outputs, lane)) &&
          ((marks & mark::as_if_result_flushed) != 0 ||

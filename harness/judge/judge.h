@@ -33,7 +33,7 @@ class Judge {
     return outputs.example(lane, reference_.block().want[lane]);
   }
   [[nodiscard]] const OrderCheck<Word>& order() const { return order_; }
-  [[nodiscard]] const Reference<Word>& reference() const { return reference_; }
+  Reference<Word>& reference() { return reference_; }
 
  private:
   void sign_zeros(Outputs<Word>& outputs);

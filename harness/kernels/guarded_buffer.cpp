@@ -18,9 +18,11 @@ GuardWatch* active_watch = nullptr;
 
 }  // namespace
 
-GuardedBuffer::GuardedBuffer()
+GuardedBuffer::GuardedBuffer() : GuardedBuffer(2 * block_size * sizeof(Bits) * most_arguments) {}
+
+GuardedBuffer::GuardedBuffer(size_t bytes)
     : page_(static_cast<size_t>(sysconf(_SC_PAGESIZE))),
-      size_(2 * block_size * sizeof(Bits) * most_arguments + 4 * page_),
+      size_((bytes + page_ - 1) / page_ * page_ + 4 * page_),
       mapping_(static_cast<std::byte*>(mmap(nullptr, size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
   if (mapping_ == MAP_FAILED || mprotect(mapping_ + page_, size_ - 2 * page_, PROT_READ | PROT_WRITE) != 0) {
     throw Error("cannot map a kernel's buffer: {}", std::strerror(errno));

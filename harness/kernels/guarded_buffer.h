@@ -4,6 +4,7 @@
 #include <array>
 #include <csignal>
 #include <span>
+#include <utility>
 
 #include "oracles/formats/format.h"
 
@@ -17,7 +18,10 @@ constexpr Bits filler(const Format& format) { return 0xdeadbeefdeadbeef >> (64 -
 class GuardedBuffer {
  public:
   GuardedBuffer();
+  explicit GuardedBuffer(size_t bytes);
   GuardedBuffer(const GuardedBuffer&) = delete;
+  GuardedBuffer(GuardedBuffer&& other) noexcept
+      : page_(other.page_), size_(std::exchange(other.size_, 0)), mapping_(other.mapping_) {}
   GuardedBuffer& operator=(const GuardedBuffer&) = delete;
   ~GuardedBuffer();
 
@@ -51,7 +55,7 @@ class GuardWatch {
   static void on_fault(int signal, siginfo_t* fault, void* context);
 
   std::span<GuardedBuffer> buffers_;
-  std::array<volatile std::sig_atomic_t, 16> faults_{};  // For each guard.
+  std::array<volatile std::sig_atomic_t, 160> faults_{};  // For each guard.
   std::array<struct sigaction, 2> earlier_{};
 };
 

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -28,17 +29,23 @@ struct KernelInfo {
   Form form = Form::array;
   uint32_t arity = 0;  // Zero if only the op tells.
   bool changes_fp_state_on_loading = false;
+  bool takes_tensors = false;
   bool served = false;  // In a process that is not ours, which has no guard pages and is slow to call.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, op, format, features, library, contract, saturates, form,
-                                   arity, changes_fp_state_on_loading, served)
+                                   arity, changes_fp_state_on_loading, takes_tensors, served)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TensorMode, dims, axis, epsilon, seed, only_uniform, multiple, ranged, low,
+                                   high)
 
 inline void to_json(nlohmann::json& json, const Mode& mode) {
   json = {mode.rounding ? static_cast<int>(*mode.rounding) : -1, mode.ftz, mode.saturate, mode.flags};
+  if (mode.tensor != TensorMode()) json.push_back(mode.tensor);
 }
 inline void from_json(const nlohmann::json& json, Mode& mode) {
   mode = {json.at(0) < 0 ? std::nullopt : std::optional(json.at(0).get<Rounding>()), json.at(1), json.at(2),
           json.at(3)};
+  if (json.size() > 4) json[4].get_to(mode.tensor);
 }
 inline void to_json(nlohmann::json& json, const Layout& layout) { json = layout.code(); }
 inline void from_json(const nlohmann::json& json, Layout& layout) { layout = Layout::of_code(json); }
@@ -72,6 +79,29 @@ constexpr size_t largest_batch = 2 * block_size;
 
 constexpr size_t blocks_ahead = 32;
 
+// One call on whole tensors. An elementwise kernel takes them too, if they have one side.
+struct TensorCall {
+  std::vector<std::vector<size_t>> shapes;  // The operands', and then the output's.
+  size_t axis = 0;
+  double epsilon = 0;
+  uint8_t fill = 0;  // Each byte of the output starts as this.
+  bool guarded =
+      false;  // Whether the tensors end at a guard page. If not, the operands have NaN around them.
+
+  [[nodiscard]] size_t elements(size_t which) const {
+    return std::accumulate(shapes[which].begin(), shapes[which].end(), size_t{1}, std::multiplies());
+  }
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TensorCall, shapes, axis, epsilon, fill, guarded)
+
+using Bytes = std::vector<uint8_t>;
+struct TensorResult {
+  Bytes output;
+  Faults faults = 0;
+};
+// The operands come one after the other.
+using CallTensors = std::function<TensorResult(const TensorCall&, const Bytes& operands)>;
+
 struct Kernel {
   KernelInfo info;
   // `in` has all of one argument, then all of the next. Returns whether it has filled in any faults. A batch
@@ -82,6 +112,7 @@ struct Kernel {
   // calls.
   std::byte* own_in = nullptr;
   std::byte* own_out = nullptr;
+  CallTensors call_tensors{};
 };
 
 // A module; with `symbol`, one function of any shared library; or a kernel that another process serves.

@@ -9,6 +9,7 @@
 #include "harness/kernels/host.h"
 #include "harness/kernels/registers.h"
 #include "harness/kernels/shared_library.h"
+#include "harness/kernels/tensor_stage.h"
 #include "oracles/inputs/block.h"
 #include "oracles/support/digest.h"
 #include "oracles/support/error.h"
@@ -23,7 +24,8 @@ KernelCall call_through(const lastbit_kernel& kernel, Signature formats) {
   return [function = kernel.function, context = kernel.context, in_name = std::string(formats.in->name),
           out_name = std::string(formats.out->name)](const Arrays& arrays) {
     const auto array = [&](void* data, const std::string& format) {
-      return lastbit_array{sizeof(lastbit_array), data, format.c_str(), 1, &arrays.length, &arrays.stride};
+      return lastbit_array{
+          sizeof(lastbit_array), data, format.c_str(), 1, &arrays.length, &arrays.stride, 0, 0};
     };
     const std::array all{array(arrays.in[0], in_name), array(arrays.in[1], in_name),
                          array(arrays.in[2], in_name), array(arrays.in[3], in_name),
@@ -60,19 +62,38 @@ struct Registry : lastbit_registry {
   }
 };
 
+struct LoadedKernel {
+  KernelInfo info;
+  KernelCall call;
+  CallTensors call_tensors;
+};
+
+LoadedKernel make_kernel(KernelInfo info, lastbit_kernel kernel, const std::string& form) {
+  if (form == "tensors") kernel.function = reinterpret_cast<lastbit_function>(kernel.address);
+  if (kernel.function == nullptr) {
+    const KernelCall call = adapt(form, reinterpret_cast<void*>(kernel.address), kernel.context, info);
+    return {info, call, stage_tensors(info, call)};
+  }
+  // One that was registered from C++ has told its types, and is elementwise.
+  info.takes_tensors = kernel.in_bytes == 0;
+  return {info, call_through(kernel, Signature::parse(info.format)),
+          stage_tensors(info, kernel.function, kernel.context)};
+}
+
 struct Loaded {
   const void* address = nullptr;  // Of some of its code.
-  std::vector<std::pair<KernelInfo, KernelCall>> kernels;
+  std::vector<LoadedKernel> kernels;
 };
 
 Loaded load(const Source& source) {
   const SharedLibrary shared(source.library);
   if (!source.symbol.empty()) {
-    KernelInfo info = checked(source.symbol_info);
     void* function = shared.own_symbol(source.symbol);
-    const KernelCall call = adapt(source.call, function, nullptr, info);
-    return {function, {{info, call}}};
+    lastbit_kernel kernel{};
+    kernel.address = reinterpret_cast<void (*)()>(function);
+    return {function, {make_kernel(checked(source.symbol_info), kernel, source.call)}};
   }
+
   void* entry = shared.find("lastbit_kernels_v1");
   if (entry == nullptr) {
     throw Error(
@@ -91,11 +112,7 @@ Loaded load(const Source& source) {
           (kernel.in_bytes != formats.in->bytes() || kernel.out_bytes != formats.out->bytes()))
         throw Error("its types have {} and {} bytes, which do not fit {}", kernel.in_bytes, kernel.out_bytes,
                     info.format);
-      const KernelCall call =
-          kernel.function != nullptr
-              ? call_through(kernel, formats)
-              : adapt(form, reinterpret_cast<void*>(kernel.address), kernel.context, info);
-      loaded.kernels.emplace_back(info, call);
+      loaded.kernels.push_back(make_kernel(info, kernel, form));
     } catch (const Error& error) {
       throw error.in(fmt::format("kernel '{}' of {}", given.name, source.library));
     }
@@ -139,10 +156,10 @@ const Library& LocalMachine::library(const Source& source) {
       digest_of(std::filesystem::exists(path) ? read_file(path) : path.string() + this_host().cpu).hex();
   if (changed) changing_fp_state_.insert(hash);
   Library library{{path.filename().string(), hash, {}}, {}};
-  for (auto& [info, call] : loaded.kernels) {
+  for (auto& [info, call, call_tensors] : loaded.kernels) {
     info.changes_fp_state_on_loading = changing_fp_state_.contains(hash);
     library.description.kernels.push_back(info);
-    library.kernels.push_back(stage_.present(info, std::move(call)));
+    library.kernels.emplace_back(stage_.present(info, std::move(call))).call_tensors = call_tensors;
   }
   return libraries_[key] = std::move(library);
 }

@@ -4,6 +4,8 @@
 #include <set>
 #include <sstream>
 
+#include "harness/graphs/graph_entries.h"
+#include "harness/graphs/policy.h"
 #include "harness/kernels/host.h"
 #include "harness/plan/sources.h"
 #include "reports/render/words.h"
@@ -46,12 +48,14 @@ std::vector<Entry> entries_of(const Source& source, Worker& worker) {
   std::vector<Entry> entries;
   for (KernelInfo info : description.kernels) {
     try {
-      const Exact exact(find_op(info.op), Signature::parse(info.format));
-      info.op = exact.op().name;
-      if (info.arity != 0 && info.arity != exact.op().arity)
-        throw Error("it takes {}, and {} takes {}", counted(info.arity, "argument"), info.op,
-                    exact.op().arity);
-      ValueRange::parse_each(*exact.formats().in, info.contract.domain, exact.op().arity);
+      const Op& op = find_op(info.op);
+      const Signature formats = Signature::parse(info.format);
+      info.op = op.name;
+      if (op.of_tensors && !info.takes_tensors)
+        throw Error("{} is a tensor op, which needs a Python function or the call form 'tensors'", op.name);
+      if (!op.of_tensors && Exact(op, formats).op().arity != info.arity && info.arity != 0)
+        throw Error("it takes {}, and {} takes {}", counted(info.arity, "argument"), info.op, op.arity);
+      ValueRange::parse_each(*formats.in, info.contract.domain, op.arity);
     } catch (const Error& error) {
       throw error.in(fmt::format("kernel '{}' of {}", info.name, source.library));
     }
@@ -96,6 +100,45 @@ std::vector<Entry> all_entries(const std::vector<Source>& sources, Worker& worke
   return entries;
 }
 
+std::vector<Entry> entries_of_graphs(const Selection& selection, const std::vector<Entry>& kernels) {
+  if (selection.is_one_kernel() || !selection.op.empty() || !selection.format.empty() ||
+      selection.mode != Mode())
+    throw Error("a graph names its own ops, formats and shapes, and runs on modules in the default mode");
+  std::vector<Entry> entries;
+  for (GraphFile& file : read_graphs(selection.graph)) {
+    const Format* low = selection.mixed.empty() ? nullptr : &find_low_format(selection.mixed);
+    if (low != nullptr) lower_by_policy(file, *low);
+    std::ranges::move(graph_entries(file, low != nullptr ? fmt::format("/mixed={}", low->name) : "", kernels),
+                      std::back_inserter(entries));
+  }
+  return entries;
+}
+
+// Returns whether the selection's mode is one for this entry.
+bool give_mode(const Selection& selection, Entry& entry) {
+  const Op& op = find_op(entry.info.op);
+  Mode mode = selection.mode;
+  if (op.of_tensors
+          ? !mode.simplest_for(*Signature::parse(entry.info.format).out).suffix().empty() || mode.flags
+          : mode.tensor != TensorMode()) {
+    if (selection.op.empty() || find_op(selection.op).name != op.name) return false;
+    throw op.of_tensors ? Error("tensor ops are measured in the default mode only")
+                        : Error("{} is elementwise, and has no shape, axis or epsilon", op.name);
+  }
+  if (const TensorOp* tensor = find_tensor_op(op.name)) {
+    if (mode.tensor.dims[0] == 0) set_shape(mode.tensor, tensor->usual_shape);
+    const int rank = static_cast<int>(dims_of(mode.tensor).size());
+    if (mode.tensor.axis == rank - 1 && tensor->form == TensorOp::Form::along_axis) mode.tensor.axis = -1;
+    if (mode.tensor.axis < -1 && mode.tensor.axis >= -rank) mode.tensor.axis += rank;
+    entry.mode.tensor = mode.tensor;
+  } else if (!op.of_tensors) {
+    mode.saturate |= entry.info.saturates;
+    entry.mode = Exact(op, Signature::parse(entry.info.format), mode).mode();
+  }
+  entry.name += entry.mode.suffix() + tensor_suffix(entry.mode.tensor);
+  return true;
+}
+
 // With their modes, which end their names.
 std::vector<Entry> entries_of(const Selection& selection, const Request& request, Worker& worker,
                               std::map<std::string, std::vector<Entry>>& loaded) {
@@ -106,14 +149,15 @@ std::vector<Entry> entries_of(const Selection& selection, const Request& request
       nlohmann::json(sources).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
   if (first_time) known->second = all_entries(sources, worker);
 
-  std::vector<Entry> entries = known->second;
+  if (selection.graph.empty() && !selection.mixed.empty()) throw Error("--mixed goes with --graph");
+  if (selection.graph.empty() && selection.mode.tensor != TensorMode() && selection.op.empty())
+    throw Error("--shape, --axis and --epsilon go with --op");
+  std::vector<Entry> entries;
   std::vector<std::pair<std::string, std::string>> available;
-  for (Entry& entry : entries) {
-    Mode mode = selection.mode;
-    mode.saturate |= entry.info.saturates;
-    entry.mode = Exact(find_op(entry.info.op), Signature::parse(entry.info.format), mode).mode();
-    entry.name += entry.mode.suffix();
+  for (Entry entry : selection.graph.empty() ? known->second : entries_of_graphs(selection, known->second)) {
+    if (!give_mode(selection, entry)) continue;
     available.emplace_back(entry.name, entry.target());
+    entries.push_back(std::move(entry));
   }
   selection.filter.check(available);
   std::erase_if(entries, [&](const Entry& entry) {
@@ -149,6 +193,11 @@ Catalog catalog(const Request& request, const WorkerOptions& options) {
                 [&](const Entry& entry) { return !request.filter.selects(entry.name, entry.target()); });
   std::ranges::stable_sort(entries, {}, &Entry::name);
   return {worker.machine().host, std::move(entries)};
+}
+
+Catalog kernels_of(const Selection& selection, const Request& request, const WorkerOptions& options) {
+  Worker worker(options);
+  return {worker.machine().host, all_entries(sources_of(selection, request), worker)};
 }
 
 WorkerOptions prepare_workers(const Launch& launch, WorkerOptions options) {

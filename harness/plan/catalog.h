@@ -28,6 +28,9 @@ struct Catalog {
 // Throws if a selection, or the filter over all of them, leaves nothing.
 Catalog catalog(const Request& request, const WorkerOptions& options);
 
+// All that a selection's modules have, with no mode and no filter.
+Catalog kernels_of(const Selection& selection, const Request& request, const WorkerOptions& options);
+
 // It also puts the launch's variables into the environment.
 WorkerOptions prepare_workers(const Launch& launch, WorkerOptions options);
 

@@ -2,6 +2,7 @@
 
 #include "oracles/inputs/input_file.h"
 #include "oracles/inputs/value_file.h"
+#include "oracles/tensors/graph.h"
 
 namespace lastbit {
 namespace {
@@ -23,9 +24,10 @@ std::optional<std::vector<ValueRange>> ranges_for(const std::string& range, cons
 class Chooser {
  public:
   explicit Chooser(const InputChoice& choice) : choice_(choice) {
-    const bool generated = choice.set == "search" || InputSpec::find_generator(choice.set);
+    const bool generated =
+        choice.set == "search" || choice.set == "uniform" || InputSpec::find_generator(choice.set);
     if (!generated && !std::filesystem::exists(ColumnName(choice.set).path))
-      throw unknown_name("input set or file", choice.set, {"quick", "exhaustive", "search"});
+      throw unknown_name("input set or file", choice.set, {"quick", "exhaustive", "search", "uniform"});
     generator_ = generated ? InputSpec::find_generator(choice.set).value_or(std::string(InputSpec::quick))
                            : InputSpec::list;
     if (!choice.extra.empty() && generator_ != InputSpec::quick)
@@ -36,7 +38,33 @@ class Chooser {
   }
 
   // Null if there are none.
+  std::shared_ptr<const InputSpec> spec_for(Entry& entry) {
+    if (!find_op(entry.info.op).of_tensors) return spec_for(entry.info);
+    // A graph's inputs have ranges of their own.
+    if (entry.info.op.starts_with(Graph::prefix) && !choice_.range.empty())
+      throw Error("a graph takes no range; its inputs have their 'values'");
+    const Signature formats = Signature::parse(entry.info.format);
+    const auto ranges = ranges_for(choice_.range, entry.info.contract.domain, *formats.in, 1);
+    met_other_kind_ |= !for_tensors();
+    if (!for_tensors() || !ranges) return nullptr;
+    TensorMode& mode = entry.mode.tensor;
+    mode.seed = choice_.seed;
+    mode.only_uniform = choice_.set == "uniform";
+    mode.multiple = entry.info.contract.length_multiple;
+    mode.ranged = !ranges->empty();
+    if (mode.ranged)
+      std::tie(mode.low, mode.high) =
+          std::pair(formats.in->to_double(ranges->at(0).low), formats.in->to_double(ranges->at(0).high));
+    if (!entry.info.op.starts_with(Graph::prefix) &&
+        checked_.emplace(entry.info.op, entry.info.format).second) [[maybe_unused]]
+      const Exact possible(find_op(entry.info.op), formats, entry.mode);
+    return specs_[{nullptr, 0, ""}] =
+               std::make_shared<const InputSpec>(InputSpec{std::string(InputSpec::tensors), choice_.seed});
+  }
+
   std::shared_ptr<const InputSpec> spec_for(const KernelInfo& kernel) {
+    met_other_kind_ |= choice_.set == "uniform";
+    if (choice_.set == "uniform") return nullptr;
     const Format* format = Signature::parse(kernel.format).in;
     const size_t arity = find_op(kernel.op).arity;
     const auto [known, first_time] = specs_.try_emplace({format, arity, kernel.contract.domain});
@@ -45,6 +73,8 @@ class Chooser {
   }
 
   void check_used() const {
+    if (specs_.empty() && met_other_kind_)
+      throw Error("tensor ops and graphs take the inputs quick or uniform, and only they take uniform");
     if (!path_.empty() && !file_used_)
       throw Error("{} has no inputs for these cases' formats{} and numbers of arguments", path_,
                   choice_.range.empty() ? "" : ", range");
@@ -53,6 +83,10 @@ class Chooser {
   }
 
  private:
+  [[nodiscard]] bool for_tensors() const {
+    return generator_ == InputSpec::quick && choice_.set != "search" && choice_.extra.empty();
+  }
+
   std::shared_ptr<const InputSpec> make_spec(const Format& format, size_t arity, const std::string& domain) {
     const std::optional<std::vector<ValueRange>> ranges = ranges_for(choice_.range, domain, format, arity);
     if (!ranges) return nullptr;
@@ -77,6 +111,8 @@ class Chooser {
   std::string path_;
   std::string file_;
   bool file_used_ = false;
+  bool met_other_kind_ = false;
+  std::set<std::pair<std::string, std::string>> checked_;
   std::map<std::tuple<const Format*, size_t, std::string>, std::shared_ptr<const InputSpec>> specs_;
 };
 
@@ -88,7 +124,7 @@ void choose_inputs(const std::vector<Selection>& selections, std::vector<Entry>&
     try {
       Chooser chooser(selections[i].inputs);
       for (Entry& entry : entries) {
-        if (entry.selection == i) entry.inputs = chooser.spec_for(entry.info);
+        if (entry.selection == i) entry.inputs = chooser.spec_for(entry);
       }
       chooser.check_used();
     } catch (const Error& error) {
@@ -108,6 +144,7 @@ InputSpec choose_inputs(const InputChoice& choice, const KernelInfo& kernel) {
 void repeat_inputs(const Report& report, std::vector<Entry>& entries) {
   std::map<std::string, std::shared_ptr<const InputSpec>> by_digest;
   std::map<std::string, std::shared_ptr<const InputSpec>> by_case;
+  std::map<std::string, TensorMode> tensor_modes;
   for (const Result& result : report.results) {
     if (result.status == Status::skipped) continue;
     auto& spec = by_digest[fmt::format("{} {} {} {}", result.input_set.digest, result.formats.in->name,
@@ -115,8 +152,10 @@ void repeat_inputs(const Report& report, std::vector<Entry>& entries) {
     if (!spec) spec = std::make_shared<const InputSpec>(spec_of(result, report));
     spec->check(*result.formats.in, result.arity());
     by_case[result.name] = spec;
+    tensor_modes[result.name] = result.mode.tensor;
   }
-  for (Entry& entry : entries) entry.inputs = by_case[entry.name];
+  for (Entry& entry : entries)
+    std::tie(entry.inputs, entry.mode.tensor) = std::pair(by_case[entry.name], tensor_modes[entry.name]);
   const std::string first = entries.front().name;
   std::erase_if(entries, [](const Entry& entry) { return !entry.inputs; });
   if (entries.empty())

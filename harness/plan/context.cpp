@@ -12,6 +12,10 @@ std::vector<Replayable> headline_examples(const Result& result) {
   if (result.worst) examples.push_back({"max ulp", result.worst->example});
   if (result.worst && result.worst_normal && result.worst_normal->example != result.worst->example)
     examples.push_back({"normal", result.worst_normal->example});
+  if (result.tensor && result.tensor->roundoffs)
+    examples.push_back(
+        {"roundoffs",
+         {result.tensor->roundoffs->input, result.tensor->roundoffs->got, result.tensor->roundoffs->want}});
   for (const FindingReport& finding : result.findings)
     examples.push_back({std::string(info(finding.kind).name), finding.example,
                         finding.fatal() ? Replayable::died : Replayable::returned, finding.kind});
@@ -68,6 +72,7 @@ std::vector<Replayable> examples_of(Evidence result, std::optional<Input> input)
 }
 
 std::vector<Input> array_of(Evidence result, const Example& example) {
+  if (result->of_tensors()) return {example.input};
   std::vector<Input> array(example.layout.length, example.input);
   if (example.layout.neighbours == Neighbours::copies) return array;
   // A large sweep was probed on the quick set, in the sweep's layout as well as in others.

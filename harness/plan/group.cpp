@@ -7,6 +7,7 @@
 #include "harness/search/chain.h"
 #include "oracles/inputs/quick.h"
 #include "oracles/support/error.h"
+#include "oracles/tensors/exact_tensors.h"
 #include "reports/report/conclude.h"
 
 namespace lastbit {
@@ -16,6 +17,19 @@ namespace {
 uint64_t blocks_per_unit(const InputSet& inputs, const Exact& exact) {
   if (inputs.size() > (1 << 26)) return 4096;
   return exact.input_bits() == 32 || inputs.block_count() > 256 ? 64 : 16;
+}
+
+FindingReport death_in_trial(const Exact& exact, const Death& death) {
+  const std::vector<TensorTrial>& trials = exact.tensors()->trials;
+  const bool in_trial = death.activity.block < trials.size();
+  const TensorTrial& trial = trials[in_trial ? death.activity.block : 0];
+  const auto [first, last] = trial.indices();
+  return {.kind = death.kind,
+          .count = 1,
+          .ranges = {{first, last, 1}},
+          .example = {first, 0, exact.answer(first).want, {.placement = death.activity.layout.placement}},
+          .reason = fmt::format("{}, {}", death.reason,
+                                in_trial ? "on " + trial.shapes() : "in an experiment after the trials")};
 }
 
 // A search goes in rounds, each starting from the worst that the earlier ones found.
@@ -31,10 +45,16 @@ constexpr std::array search_rounds{Round{8, 0, 20}, Round{16, 16, 30}, Round{8, 
 Group::Group(Subject subject, const std::vector<const Entry*>& entries)
     : subject_(std::move(subject)),
       inputs_(subject_.inputs, subject_.exact()),
-      cost_{subject_.op, subject_.format + subject_.mode.suffix()} {
+      cost_{subject_.short_op(),
+            subject_.format + subject_.mode.suffix() + tensor_suffix(subject_.mode.tensor)} {
   for (const Entry* entry : entries) {
     members_.push_back({entry});
     members_.back().tally.focus = entry->kernel.focus;
+  }
+  if (find_op(subject_.op).of_tensors) {
+    units_.push_back({{Unit::Kind::sweep, 0, inputs_.block_count()}});
+    waiting_.push_back(0);
+    return;
   }
   if (inputs_.exhaustive() && inputs_.size() > quick_sample_size(*subject_.exact().formats().in))
     probe_inputs_.emplace(subject_.probe_inputs(), subject_.exact());
@@ -146,6 +166,7 @@ FindingReport Group::explain_death(const Member& member, const WorkerOptions& op
   const Death& death = member.stop->death;
   const Unit& unit = units_[member.stop->unit].unit;
   const Exact exact = subject_.exact();
+  if (exact.tensors() != nullptr) return death_in_trial(exact, death);
   const InputSet& inputs = unit.probed_apart && unit.kind != Unit::Kind::sweep ? *probe_inputs_ : inputs_;
   const bool searching = unit.kind == Unit::Kind::search;
   InputBlock block = searching ? death.activity.window.block(death.activity.block, exact.op().arity)

@@ -17,6 +17,11 @@ struct Planned {
   std::vector<const Entry*> entries;
 };
 
+Signature formats_of(const Entry& entry) {
+  const Signature formats = Signature::parse(entry.info.format);
+  return find_op(entry.info.op).of_tensors ? formats.indexed() : formats;
+}
+
 std::vector<Planned> plan(const std::vector<Entry>& entries, Oracle oracle) {
   std::vector<Planned> planned;
   for (const Entry& entry : entries) {
@@ -118,6 +123,11 @@ Report begin_report(const Host& host, const MeasureOptions& options) {
   return report;
 }
 
+void focus_on(const Budgets& budgets, Catalog& catalog) {
+  for (Entry& entry : catalog.entries)
+    entry.kernel.focus = budgets.focus({catalog.host, entry.name, entry.target(), *formats_of(entry).in});
+}
+
 Report measure(const Catalog& catalog, const MeasureOptions& options, const OnProgress& on_progress) {
   const auto start = std::chrono::steady_clock::now();
   Report report = begin_report(catalog.host, options);
@@ -127,13 +137,14 @@ Report measure(const Catalog& catalog, const MeasureOptions& options, const OnPr
   for (const Entry& entry : catalog.entries) {
     place.try_emplace({entry.name, entry.target()}, place.size());
     if (entry.skipped.empty()) continue;
-    report.results.push_back({entry.name, entry.target(), entry.info.op, Signature::parse(entry.info.format),
-                              Status::skipped, entry.skipped, entry.mode});
+    report.results.push_back({entry.name, entry.target(), entry.info.op, formats_of(entry), Status::skipped,
+                              entry.skipped, entry.mode});
   }
   std::ranges::sort(report.results, {}, [&](const Result& result) {
     return place.at({result.name, result.target});
   });
-  std::ranges::sort(report.run.costs, {}, [](const Cost& cost) { return std::tie(cost.op, cost.format); });
+  std::ranges::stable_sort(report.run.costs, {},
+                           [](const Cost& cost) { return std::tie(cost.op, cost.format); });
   report.run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return report;
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "harness/plan/catalog.h"
+#include "reports/gate/budgets.h"
 
 namespace lastbit {
 
@@ -18,6 +19,9 @@ using OnProgress = std::function<void(double, const Subject&)>;
 
 // With no results yet.
 Report begin_report(const Host& host, const MeasureOptions& options);
+
+// Has the run work out what its report needs to decide these budgets.
+void focus_on(const Budgets& budgets, Catalog& catalog);
 
 // Each entry has its inputs.
 Report measure(const Catalog& catalog, const MeasureOptions& options, const OnProgress& on_progress);

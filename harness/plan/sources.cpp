@@ -102,6 +102,8 @@ Source on_target(Source source, const std::string& definition) {
 KernelInfo describe_kernel(const Selection& selection, const std::string& usual_name) {
   if (selection.op.empty()) throw Error("{} needs --op, such as exp", usual_name);
   if (selection.format.empty()) throw Error("{} needs --format, such as f32", usual_name);
+  if (find_op(selection.op).of_tensors && (usual_name == "--save-inputs" || !selection.outputs.empty()))
+    throw Error("tensor ops need a kernel to call; only elementwise ones can be recorded");
   return {.name = selection.name.empty() ? usual_name : selection.name,
           .op = find_op(selection.op).name,
           .format = selection.format,

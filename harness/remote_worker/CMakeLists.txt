@@ -2,7 +2,7 @@
 set(shared_sources
   harness/kernels/call_form.cpp harness/kernels/channel.cpp harness/kernels/guarded_buffer.cpp
   harness/kernels/host.cpp harness/kernels/local.cpp harness/kernels/shared_library.cpp
-  harness/kernels/stage.cpp
+  harness/kernels/stage.cpp harness/kernels/tensor_stage.cpp
   oracles/formats/format.cpp oracles/support/digest.cpp oracles/support/error.cpp reports/report/files.cpp)
 list(TRANSFORM shared_sources PREPEND "${PROJECT_SOURCE_DIR}/")
 add_executable(lastbit_worker main.cpp ${shared_sources})

@@ -12,10 +12,17 @@ namespace {
 
 class Server {
  public:
-  // [kernel, batch] with the inputs attached, {"load": source}, or {} for the machine's description.
+  // [kernel, batch] with the inputs attached, {"kernel", "tensors"} with the operands attached, {"load":
+  // source}, or {} for the machine's description.
   Message answer(const Message& request) {
     if (request.body.is_array())
       return call(*kernels_.at(request.body.at(0)), request.body.at(1).get<Batch>(), request.attachment);
+    if (request.body.contains("tensors")) {
+      auto [output, faults] =
+          kernels_.at(request.body.at("kernel"))
+              ->call_tensors(request.body["tensors"].get<TensorCall>(), request.attachment);
+      return {faults, std::move(output)};
+    }
     if (!request.body.contains("load")) return {machine_.info()};
     const Library& library = machine_.library(request.body["load"].get<Source>());
     for (const Kernel& kernel : library.kernels) kernels_.push_back(&kernel);

@@ -20,25 +20,40 @@ static_assert(sizeof(std::fenv_t) <= environment_after);
 
 Peer::Peer(const std::vector<std::string>& command) {
   if (!command.empty()) socket_ = process_.emplace(command, std::vector{STDIN_FILENO}).socket();
-  // The file lasts only between these two requests, so nothing is left if the start fails or hangs.
+  // First this, so that no file is left if the start fails or hangs.
   if (!exchange("hello")) {
     throw Error("{} did not answer; it needs Python 3.8 or later{}",
                 process_ ? "the interpreter" : "the caller",
                 process_ ? ", and ended with " + describe_status(process_->wait()) : "");
   }
+  memory_ = share("map", memory_size);
+}
+
+std::byte* Peer::share(const std::string& verb, size_t size) {
   std::string path = std::filesystem::temp_directory_path() / "lastbit-XXXXXX";
   const int file = mkstemp(path.data());
   check_start(file >= 0);
-  const bool sized = ftruncate(file, memory_size) == 0;
-  void* memory = sized ? mmap(nullptr, memory_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
+  const bool sized = ftruncate(file, static_cast<off_t>(size)) == 0;
+  void* memory = sized ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
   close(file);
-  const bool mapped = memory != MAP_FAILED && exchange("map\t" + path);
+  const bool mapped = memory != MAP_FAILED && exchange(verb + "\t" + path);
   unlink(path.c_str());
   check_start(mapped);
-  memory_ = static_cast<std::byte*>(memory);
+  return static_cast<std::byte*>(memory);
 }
 
-Peer::~Peer() { munmap(memory_, memory_size); }
+std::byte* Peer::tensor_memory(size_t size) {
+  if (size > tensor_memory_.size()) {
+    munmap(tensor_memory_.data(), tensor_memory_.size());
+    tensor_memory_ = {share("map_tensors", size), size};
+  }
+  return tensor_memory_.data();
+}
+
+Peer::~Peer() {
+  munmap(memory_, memory_size);
+  munmap(tensor_memory_.data(), tensor_memory_.size());
+}
 
 std::optional<std::vector<std::string>> Peer::exchange(std::string request) {
   request += '\n';

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,9 @@ class Peer {
   [[nodiscard]] std::byte* in() const { return out() + area_size; }
   [[nodiscard]] ptrdiff_t place_of(const std::byte* array) const { return array - memory_; }
 
+  // Other memory, of at least this size. It lasts until the next is asked for.
+  std::byte* tensor_memory(size_t size);
+
   std::string opened;  // The request that chose the kernel which it now serves.
 
  private:
@@ -41,9 +45,12 @@ class Peer {
 
   std::optional<std::vector<std::string>> exchange(std::string request);
 
+  std::byte* share(const std::string& verb, size_t size);
+
   std::optional<Process> process_;
   int socket_ = 0;
   std::byte* memory_ = nullptr;
+  std::span<std::byte> tensor_memory_;
 };
 
 }  // namespace lastbit

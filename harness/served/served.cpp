@@ -1,5 +1,7 @@
 #include "harness/served/served.h"
 
+#include <fmt/ranges.h>
+
 #include <cstring>
 
 #include "harness/kernels/guarded_buffer.h"
@@ -93,6 +95,28 @@ class Spread {
   Out* out_;
 };
 
+// Each tensor has NaN after it, and the other end writes only the output.
+TensorResult send_tensors(Peer& peer, const std::string& op, Signature formats, const TensorCall& call,
+                          const Bytes& operands) {
+  std::string request = fmt::format("tensors\t{}\t{}\t{}", op, call.axis, call.epsilon);
+  std::vector<std::pair<size_t, size_t>> places;
+  size_t end = 0;
+  for (size_t i = 0; i < call.shapes.size(); ++i) {
+    places.emplace_back(end,
+                        call.elements(i) * (i + 1 < call.shapes.size() ? formats.in : formats.out)->bytes());
+    request += fmt::format("\t{}x{}", end, fmt::join(call.shapes[i], "x"));
+    end += (places.back().second / 64 + 16) * 64;
+  }
+  auto* memory = reinterpret_cast<uint8_t*>(peer.tensor_memory(end));
+  std::fill_n(memory, end, 0xff);
+  const uint8_t* next = operands.data();
+  for (const auto& [place, size] : std::span(places).first(places.size() - 1))
+    std::copy_n(std::exchange(next, next + size), size, memory + place);
+  const bool changed = peer.ask(request, {}).changed_fp_state;
+  const uint8_t* output = memory + places.back().first;
+  return {{output, output + places.back().second}, changed ? Faults{fault::fp_state} : Faults{0}};
+}
+
 std::vector<std::string> command_for(const std::string& interpreter, const std::string& launcher) {
   if (interpreter.empty()) return {};
   if (launcher.empty()) return {interpreter, "-c", python_server};
@@ -114,7 +138,7 @@ const Library& ServedKernels::library(const Source& source) {
                   formats.in->bytes(), formats.out->bytes(), info.arity, source.tensors, source.library);
   const auto [words, changed] = peer.ask(peer.opened, {});
   info.form = words.at(0) == "scalar" ? Form::scalar : Form::array;
-  info.contract.strided = words[0] == "strided";
+  info.takes_tensors = info.contract.strided = words[0] == "strided";
   info.library = words.at(1);
   info.changes_fp_state_on_loading = changed;
 
@@ -131,7 +155,13 @@ const Library& ServedKernels::library(const Source& source) {
       });
     });
   };
-  return libraries_[key] = {{file.filename().string(), hash, {info}}, {{info, call, peer.in(), peer.out()}}};
+  const auto call_tensors = [&peer, formats, op = info.op, open = peer.opened](const TensorCall& tensors,
+                                                                               const Bytes& operands) {
+    if (std::exchange(peer.opened, open) != open) peer.ask(open, {});
+    return send_tensors(peer, op, formats, tensors, operands);
+  };
+  return libraries_[key] = {{file.filename().string(), hash, {info}},
+                            {{info, call, peer.in(), peer.out(), call_tensors}}};
 }
 
 }  // namespace lastbit

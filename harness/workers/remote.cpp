@@ -34,7 +34,7 @@ class RemoteMachine final : public Machine {
     Library library{ask({nlohmann::json::object({{"load", source}})}).body.get<Description>(), {}};
     for (const KernelInfo& info : library.description.kernels) {
       library.kernels.push_back(
-          {info, [this, id = kernel_count_++, formats = Signature::parse(info.format)](
+          {info, [this, id = kernel_count_, formats = Signature::parse(info.format)](
                      const Batch& batch, std::byte* in, std::byte* out, Faults* faults) {
              const auto* bytes = reinterpret_cast<const uint8_t*>(in);
              const std::vector<uint8_t> reply =
@@ -49,6 +49,14 @@ class RemoteMachine final : public Machine {
              std::memcpy(faults, reply.data() + output_bytes, reply.size() - output_bytes);
              return reply.size() > output_bytes;
            }});
+      library.kernels.back().call_tensors = [this, id = kernel_count_++,
+                                             out = Signature::parse(info.format).out](const TensorCall& call,
+                                                                                      const Bytes& operands) {
+        Message reply = ask({{{"kernel", id}, {"tensors", call}}, operands});
+        if (reply.attachment.size() != call.elements(call.shapes.size() - 1) * out->bytes())
+          throw Error("the worker sent the wrong number of results");
+        return TensorResult{std::move(reply.attachment), reply.body.get<Faults>()};
+      };
     }
     return libraries_[key] = std::move(library);
   }

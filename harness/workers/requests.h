@@ -33,6 +33,8 @@ struct Subject {
   [[nodiscard]] InputSpec probe_inputs() const {
     return {std::string(InputSpec::quick), inputs.seed, inputs.ranges};
   }
+  // For people, who would not want a graph's whole text.
+  [[nodiscard]] std::string short_op() const { return op.substr(0, op.find(' ')); }
   bool operator==(const Subject&) const = default;
 };
 
@@ -46,6 +48,12 @@ struct Unit {
   bool probed_apart = false;  // Whether the probes have a set of their own, which `explain` then takes too.
 };
 
+// The kernel for one node of a graph.
+struct Part {
+  Source source;
+  size_t index = 0;
+};
+
 struct KernelRef {
   Source source;
   size_t index = 0;
@@ -53,7 +61,8 @@ struct KernelRef {
   uint64_t visits = UINT64_MAX;  // It sits out the unit's later blocks, the first of which killed it.
   std::vector<Input> lead{};     // For a search, at most one.
   std::vector<Explanation> suspects{};
-  bool singly = false;  // It died among several blocks, so now it gets one at a time.
+  std::map<size_t, Part> parts{};  // For a graph, by node.
+  bool singly = false;             // It died among several blocks, so now it gets one at a time.
 };
 
 // Answered with a Description.
@@ -82,6 +91,9 @@ struct Call {
   uint32_t arity = 1;
   std::vector<Input> inputs;
   bool each_alone = false;
+  // Of a tensor case, whose one input names the output that is wanted.
+  std::string tensor_op{};
+  std::string tensor_format{};
 };
 
 struct Returned {
@@ -106,10 +118,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, judge_target, launcher, worker)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BitRange, first, last)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, inputs, atol, rtol, max_ulp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, cuts, tolerances)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRef, source, index, focus, visits, lead, suspects, singly)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Part, source, index)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRef, source, index, focus, visits, lead, suspects, parts, singly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Describe, source)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measure, subject, unit, kernels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, cpu_seconds, kernel_seconds, mpfr_calls)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, kernel, mode, layout, arity, inputs, each_alone)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, kernel, mode, layout, arity, inputs, each_alone, tensor_op,
+                                   tensor_format)
 
 }  // namespace lastbit

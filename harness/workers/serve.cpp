@@ -11,6 +11,7 @@
 #include "harness/kernels/local.h"
 #include "harness/kernels/registers.h"
 #include "harness/served/served.h"
+#include "harness/tensors/tensor_runner.h"
 #include "harness/workers/caller.h"
 #include "harness/workers/remote.h"
 #include "harness/workers/unit_runner.h"
@@ -19,6 +20,14 @@
 
 namespace lastbit {
 namespace {
+
+Contestant contestant_for(const KernelRef& request, const LoadLibrary& load) {
+  Contestant contestant{&load(request.source).kernels.at(request.index), &request};
+  contestant.tally.focus = request.focus;
+  for (const auto& [node, part] : request.parts)
+    contestant.parts[node] = &load(part.source).kernels.at(part.index);
+  return contestant;
+}
 
 class Server {
  public:
@@ -30,7 +39,7 @@ class Server {
       return {library(request["describe"].get<Describe>().source).description};
     if (request.contains("setup")) return {set_up(request["setup"].get<Setup>())};
     const auto call = request.at("call").get<Call>();
-    return {perform(call, kernel(call.kernel), heartbeat_)};
+    return {perform(call, load_, heartbeat_)};
   }
 
  private:
@@ -50,16 +59,11 @@ class Server {
     return *loaded;
   }
 
-  const Kernel& kernel(const KernelRef& kernel) { return library(kernel.source).kernels.at(kernel.index); }
-
   Message measure(const Measure& request) {
     const std::clock_t cpu_start = std::clock();
     const uint64_t start = ticks();
     std::vector<Contestant> contestants;
-    for (const KernelRef& member : request.kernels) {
-      contestants.push_back({&kernel(member), &member});
-      contestants.back().tally.focus = member.focus;
-    }
+    for (const KernelRef& member : request.kernels) contestants.push_back(contestant_for(member, load_));
     if (!runner_ || subject_ != request.subject) {
       runner_.reset();
       runner_ = make_unit_runner(request.subject, heartbeat_);
@@ -78,6 +82,7 @@ class Server {
   }
 
   Heartbeat& heartbeat_;
+  LoadLibrary load_ = [this](const Source& source) -> const Library& { return library(source); };
   std::unique_ptr<Machine> machine_;
   ServedKernels served_;
   Subject subject_;
@@ -86,7 +91,10 @@ class Server {
 
 }  // namespace
 
-Returned perform(const Call& request, const Kernel& kernel, Heartbeat& heartbeat) {
+Returned perform(const Call& request, const LoadLibrary& load, Heartbeat& heartbeat) {
+  const Contestant contestant = contestant_for(request.kernel, load);
+  if (!request.tensor_op.empty()) return repeat_trial(request, contestant, heartbeat);
+  const Kernel& kernel = *contestant.kernel;
   const auto caller =
       std::make_unique<Caller<Bits>>(Signature::parse(kernel.info.format), request.mode, heartbeat);
   const auto call = [&](const std::vector<Input>& array) {

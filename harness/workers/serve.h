@@ -9,6 +9,7 @@ namespace lastbit {
 // Answers requests until the parent goes. Returns the exit status.
 int serve();
 
-Returned perform(const Call& request, const Kernel& kernel, Heartbeat& heartbeat);
+using LoadLibrary = std::function<const Library&(const Source&)>;
+Returned perform(const Call& request, const LoadLibrary& load, Heartbeat& heartbeat);
 
 }  // namespace lastbit

@@ -5,6 +5,7 @@
 #include "harness/causes/trial.h"
 #include "harness/probes/prober.h"
 #include "harness/search/chain.h"
+#include "harness/tensors/tensor_runner.h"
 
 namespace lastbit {
 namespace {
@@ -132,7 +133,7 @@ class UnitRunnerOf final : public UnitRunner {
   uint64_t search(const Unit& unit, std::span<Contestant> contestants) {
     uint64_t settled = 0;
     for (activity_.kernel = 0; activity_.kernel < contestants.size(); ++activity_.kernel) {
-      auto& [kernel, request, tally] = contestants[activity_.kernel];
+      auto& [kernel, request, tally, parts] = contestants[activity_.kernel];
       const Chain chain{mix(subject_.inputs.seed, unit.first), unit.count,
                         request->lead.empty() ? std::nullopt : std::optional(request->lead[0]),
                         request->visits};
@@ -172,6 +173,7 @@ class UnitRunnerOf final : public UnitRunner {
 }  // namespace
 
 std::unique_ptr<UnitRunner> make_unit_runner(const Subject& subject, Heartbeat& heartbeat) {
+  if (find_op(subject.op).of_tensors) return make_tensor_runner(subject, heartbeat);
   if (subject.exact().formats().out->width > 32)
     return std::make_unique<UnitRunnerOf<uint64_t>>(subject, heartbeat);
   return std::make_unique<UnitRunnerOf<uint32_t>>(subject, heartbeat);

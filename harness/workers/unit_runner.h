@@ -14,6 +14,7 @@ struct Contestant {
   const Kernel* kernel;
   const KernelRef* request;
   Tally tally{};
+  std::map<size_t, const Kernel*> parts{};
 };
 
 struct UnitCost {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "oracles/support/error.h"
+#include "oracles/tensors/exact_tensors.h"
 
 namespace lastbit {
 namespace {
@@ -48,13 +49,25 @@ bool is_plus_zero(const Interval& a) {
 
 Exact::Exact(const Op& op, Signature formats, Mode mode)
     : op_(&op), expr_(op.expr), formats_(formats), mode_(mode.simplest_for(*formats.out)) {
-  if ((formats.in->is_integer() || formats.out->is_integer()) && op.name != "cast")
+  if ((formats.in->is_integer() || formats.out->is_integer()) && op.name != "cast" && !op.of_tensors)
     throw Error("integer formats are for the op cast, not for {} in {}", op.name, formats.name());
+  if (op.of_tensors) {
+    const auto usual = [](const Format* format) {
+      return format->has_infinity() && format->width >= 16 && format->width <= 32;
+    };
+    formats_ = formats.indexed();
+    if (!usual(formats_.in->element) || !usual(formats.out))
+      throw Error("tensors are f32, f16 or bf16, not {}", formats.name());
+    if (!mode_.suffix().empty() || mode.flags)
+      throw Error("tensor ops and graphs are measured in the default mode only");
+    tensors_ = std::make_shared<ExactTensors>(trials_of(op.name, formats_, mode.tensor));
+  }
   if (op.name == "rint")
     expr_ = call(std::array{"rint", "trunc", "ceil", "floor"}[static_cast<size_t>(rounding())], op.expr[0]);
 }
 
 std::optional<mpq_class> Exact::rational(const Input& input) const {
+  if (tensors_) return std::nullopt;
   std::vector<mpq_class> arguments;
   for (size_t i = 0; i < op_->arity; ++i) {
     if (!formats_.in->is_finite(input[i])) return std::nullopt;
@@ -82,6 +95,7 @@ Interval Exact::value_of(const Expr& expr, const Input& input, mpfr_prec_t preci
 }
 
 Interval Exact::value(const Input& input, mpfr_prec_t precision) const {
+  if (tensors_) return tensors_->output(input.x(), precision);
   Interval result = value_of(expr_, input, precision);
   if (precision <= first_precision() || result.is_point() || result.undefined || !op_->written) return result;
   // 10 * 0.1 is 1, which no enclosure shows.
@@ -137,6 +151,8 @@ Answer Exact::answer(const Input& input) const {
 
 bool Exact::also_right(const Input& input, Bits got) const {
   const auto [in, out] = formats_;
+  // The order of a sum decides the sign of its zero.
+  if (tensors_) return out->magnitude(got | answer(input).want) == 0;
   if (out->is_nan(got)) {
     // ONNX has had it both ways, whether infinity saturates in a format that has one zero.
     const bool infinite =

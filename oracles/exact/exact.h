@@ -28,6 +28,8 @@ struct Answer {
   Standing standing = Standing::judged;
 };
 
+class ExactTensors;
+
 class Exact {
  public:
   // Throws if the op does not exist in these formats.
@@ -38,6 +40,8 @@ class Exact {
   [[nodiscard]] const Expr& expr() const { return expr_; }
   [[nodiscard]] Signature formats() const { return formats_; }
   [[nodiscard]] const Mode& mode() const { return mode_; }
+  // Null unless the op is of tensors. Copies share it.
+  [[nodiscard]] ExactTensors* tensors() const { return tensors_.get(); }
   [[nodiscard]] Rounding rounding() const { return mode_.direction(*formats_.out); }
   [[nodiscard]] size_t input_bits() const {
     return op_->arity * static_cast<size_t>(formats_.in->stored_width());
@@ -77,6 +81,7 @@ class Exact {
   Expr expr_;
   Signature formats_;
   Mode mode_;
+  std::shared_ptr<ExactTensors> tensors_;
 };
 
 }  // namespace lastbit

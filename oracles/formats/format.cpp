@@ -68,7 +68,17 @@ Signature Signature::parse(std::string_view text) {
   return {&in, colon == std::string_view::npos ? &in : &find_format(text.substr(colon + 1))};
 }
 
+Signature Signature::indexed() const {
+  static constexpr auto indices = [] {
+    std::array<Format, formats.size()> all{};
+    for (size_t i = 0; i < all.size(); ++i) (all[i] = index_format).element = &formats[i];
+    return all;
+  }();
+  return in->element != nullptr ? *this : Signature{&indices[static_cast<size_t>(in - formats.data())], out};
+}
+
 std::string Signature::name() const {
+  if (in->element != nullptr) return Signature{in->element, out}.name();
   return in == out ? std::string(in->name) : fmt::format("{}:{}", in->name, out->name);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -31,7 +32,8 @@ struct Format {
   int precision;  // Significant bits, the hidden one included.
   int bias;
   Encoding encoding;
-  std::string_view aliases;  // Separated by spaces.
+  std::string_view aliases;         // Separated by spaces.
+  const Format* element = nullptr;  // In an index format: that of the tensors which the kernel takes.
 
   // Its name in NumPy and the frameworks.
   [[nodiscard]] constexpr std::string_view dtype() const { return aliases.substr(0, aliases.find(' ')); }
@@ -136,6 +138,13 @@ struct Format {
   [[nodiscard]] double to_double(Bits bits) const;
 };
 
+// The "input" of a tensor case names one output: by its trial's family in the top 4 bits, which makes each
+// family a binade; the trial's number in the next 20; and its place in the output.
+constexpr Format index_format{"index", 64, 61, 127, Encoding::unsigned_integer, "index"};
+constexpr std::array<std::string_view, 10> family_names{
+    "uniform", "wide", "positive", "constant", "long", "cancelling", "offset", "huge", "edge", "nan"};
+constexpr int trial_shift = 40;
+
 std::span<const Format> all_formats();
 const Format& find_format(std::string_view name);
 
@@ -143,9 +152,10 @@ const Format& find_format(std::string_view name);
 struct Signature {
   const Format* in;
   const Format* out;
-
   static Signature parse(std::string_view text);
   [[nodiscard]] std::string name() const;
+  // For a tensor case: with the index format that has elements of `in`.
+  [[nodiscard]] Signature indexed() const;
 };
 
 }  // namespace lastbit

@@ -12,12 +12,29 @@ namespace lastbit {
 enum class Rounding { nearest, zero, up, down };
 constexpr std::array<std::string_view, 4> rounding_names{"nearest", "zero", "up", "down"};
 
+// What a tensor case has beside its op and formats. With these, an input's number gives all of its tensors.
+struct TensorMode {
+  std::array<uint32_t, 6> dims{};  // Up to the first zero.
+  int axis = -1;
+  double epsilon = 1e-5;
+  // No part of the case's name.
+  uint64_t seed = 0;
+  bool only_uniform = false;
+  uint32_t multiple = 1;  // Of the sides that trials choose for themselves.
+  bool ranged = false;
+  double low = 0;
+  double high = 0;
+
+  bool operator==(const TensorMode&) const = default;
+};
+
 struct Mode {
   // Without one, the kernel runs in round-to-nearest, and a cast to an integer truncates.
   std::optional<Rounding> rounding{};
   bool ftz = false;
   bool saturate = false;
   bool flags = false;  // Whether IEEE 754's exception flags are checked.
+  TensorMode tensor{};
 
   [[nodiscard]] Rounding direction(const Format& out) const {
     return rounding.value_or(out.is_integer() ? Rounding::zero : Rounding::nearest);
@@ -29,7 +46,8 @@ struct Mode {
   // With what is the default for this format left out, so that one case has one name.
   [[nodiscard]] Mode simplest_for(const Format& out) const {
     const bool usual = rounding == Rounding::nearest && !out.is_integer();
-    return {usual ? std::nullopt : rounding, ftz, saturate && out.encoding != Encoding::finite, flags};
+    return {usual ? std::nullopt : rounding, ftz, saturate && out.encoding != Encoding::finite, flags,
+            tensor};
   }
   // The end of a case's name.
   [[nodiscard]] std::string suffix() const {

@@ -20,6 +20,11 @@ std::string to_hex(const Format& format, Bits bits) {
 }
 
 std::string to_decimal(const Format& format, Bits bits) {
+  if (format.element != nullptr) {
+    return fmt::format("{}#{}[{}]",
+                       family_names[std::min<size_t>(format.binade(bits), family_names.size() - 1)],
+                       format.fraction(bits) >> trial_shift, bits % (Bits{1} << trial_shift));
+  }
   if (format.is_integer())
     return fmt::format("{}{}", format.is_negative(bits) ? "-" : "", format.magnitude(bits));
   if (format.is_nan(bits)) return "nan";

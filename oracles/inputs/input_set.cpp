@@ -2,6 +2,7 @@
 
 #include "oracles/inputs/quick.h"
 #include "oracles/support/error.h"
+#include "oracles/tensors/exact_tensors.h"
 
 namespace lastbit {
 
@@ -11,6 +12,7 @@ std::optional<std::string> InputSpec::find_generator(std::string_view name) {
 }
 
 void InputSpec::check(const Format& format, size_t arity) const {
+  if (generator == tensors) return;
   if (generator == unkept) throw Error("its recorded inputs were too many to keep");
   const uint64_t count = ranges.empty() || ranges.size() == arity ? Domain(*this, format, arity).count() : 0;
   if (count == 0 || (generator == list ? listed.empty() : generator != find_generator(generator)))
@@ -44,6 +46,16 @@ InputSet::InputSet(const InputSpec& spec, const Exact& exact)
     : domain_(spec, *exact.formats().in, exact.op().arity), size_(domain_.count()) {
   spec.check(*exact.formats().in, exact.op().arity);
   if (spec.generator == InputSpec::list) store(spec.listed);
+  if (exact.tensors() != nullptr) {
+    domain_[0].clear();
+    for (const TensorTrial& trial : exact.tensors()->trials) domain_[0].push_back(trial.indices());
+    size_ = count_of(domain_[0]);
+    const TensorMode& mode = exact.mode().tensor;
+    given_digest_ = digest_of(fmt::format("{} {} {} {} {} {} {} {}", digest_of(domain_[0]).hex(),
+                                          exact.op().name, tensor_suffix(mode), mode.seed, mode.multiple,
+                                          mode.ranged, mode.low, mode.high));
+    return;
+  }
   if (spec.generator != InputSpec::quick || size_ <= quick_sample_size(*exact.formats().in)) return;
   if (domain_.size() > 1) {
     store(quick_tuples(exact, domain_, spec.seed, spec.listed));
@@ -63,7 +75,7 @@ void InputSet::store(const std::vector<Input>& inputs) {
 }
 
 Digest InputSet::digest() const {
-  if (unkept_) return *unkept_;
+  if (given_digest_) return *given_digest_;
   std::vector<Digest> parts;
   for (size_t argument = 0; argument < domain_.size(); ++argument)
     parts.push_back(exhaustive() ? digest_of(domain_[argument]) : digest_of(columns_[argument]));
@@ -74,7 +86,7 @@ Input InputSet::operator[](uint64_t ordinal) const {
   if (ordinal >= size_) throw Error("an ordinal lies past the end of its input set");
   Input input;
   for (size_t argument = domain_.size(); argument-- > 0;) {
-    if (!exhaustive()) {
+    if (!columns_.empty()) {
       input[argument] = columns_[argument][ordinal];
     } else if (argument == 0) {
       input[0] = value_at(domain_[0], ordinal);
@@ -109,8 +121,8 @@ InputBlock InputSet::block(uint64_t index) const {
                    static_cast<uint32_t>(arity)};
   Input next = (*this)[start];
   for (size_t argument = 0; argument < arity; ++argument)
-    block.columns[argument] = {next[argument], 0, exhaustive() ? nullptr : &columns_[argument][start]};
-  if (!exhaustive()) return block;
+    block.columns[argument] = {next[argument], 0, columns_.empty() ? nullptr : &columns_[argument][start]};
+  if (!columns_.empty()) return block;
 
   Column& last = block.columns[arity - 1];
   last.step = 1;

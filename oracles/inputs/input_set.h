@@ -16,6 +16,8 @@ struct InputSpec {
   static constexpr std::string_view quick = "quick@1";
   static constexpr std::string_view exhaustive = "exhaustive";
   static constexpr std::string_view list = "list";
+  // The outputs of a tensor case's trials. Its mode has the seed and the range.
+  static constexpr std::string_view tensors = "tensors@1";
   // Recorded inputs that are too many for a report to keep.
   static constexpr std::string_view unkept = "unkept@1";
 
@@ -51,13 +53,16 @@ class InputSet {
   InputSet(const InputSpec& spec, const Exact& exact);
   // An unkept one, which holds no input by name.
   InputSet(const Exact& exact, uint64_t size, Digest digest)
-      : domain_({}, *exact.formats().in, exact.op().arity), size_(size), unkept_(digest) {}
+      : domain_({}, *exact.formats().in, exact.op().arity),
+        size_(size),
+        given_digest_(digest),
+        unkept_(true) {}
 
   [[nodiscard]] uint64_t size() const { return size_; }
   [[nodiscard]] uint64_t block_count() const { return (size_ + block_size - 1) / block_size; }
   [[nodiscard]] const Domain& domain() const { return domain_; }
   // Whether it holds all of its domain.
-  [[nodiscard]] bool exhaustive() const { return columns_.empty() && !unkept_; }
+  [[nodiscard]] bool exhaustive() const { return columns_.empty() && !given_digest_; }
   [[nodiscard]] Digest digest() const;
 
   [[nodiscard]] Input operator[](uint64_t ordinal) const;
@@ -73,7 +78,8 @@ class InputSet {
   Domain domain_;
   std::vector<std::vector<Bits>> columns_;
   uint64_t size_ = 0;
-  std::optional<Digest> unkept_;
+  std::optional<Digest> given_digest_;
+  bool unkept_ = false;
 };
 
 }  // namespace lastbit

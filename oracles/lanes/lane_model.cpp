@@ -32,14 +32,14 @@ bool needs_table(const Expr::Node& node) {
 
 }  // namespace
 
-LaneModel::LaneModel(const Exact& exact)
+LaneModel::LaneModel(const Exact& exact, bool of_blocks)
     : exact_(exact), accuracy_(exact.formats().out->width > 32 ? for_double_doubles : for_doubles) {
   const Expr& expr = exact.expr();
   const bool periodic = expr.has([](const Expr::Node& node) { return is_periodic(node.primitive.family); });
-  if (exact.op().arity == 1 && expr.has(needs_table))
+  if (of_blocks && exact.op().arity == 1 && expr.has(needs_table))
     whole_ = &tables_.emplace_back(expr, accuracy_, exact.formats().out);
   if (periodic) whole_reach_ = AngleReduction::least_reduced;
-  if (whole_ == nullptr || periodic || exact.op().written) result_ = &compile(expr, true);
+  if (whole_ == nullptr || periodic || exact.op().written) result_ = &compile(expr, of_blocks);
 }
 
 uint64_t LaneModel::fits() const {
@@ -243,6 +243,12 @@ const Balls& LaneModel::compile_hypotenuse(const Expr& a, const Expr& b) {
 
 void LaneModel::run_steps() {
   for (const std::function<void()>& run : steps_) run();
+}
+
+const Balls& LaneModel::evaluate(uint32_t count) {
+  count_ = count;
+  run_steps();
+  return *result_;
 }
 
 void LaneModel::enclose(const InputBlock& inputs, Enclosures out) {

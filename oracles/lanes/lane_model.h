@@ -12,12 +12,16 @@ namespace lastbit {
 
 class LaneModel {
  public:
-  explicit LaneModel(const Exact& exact);
+  // Unless `of_blocks`, it is for evaluate() alone.
+  explicit LaneModel(const Exact& exact, bool of_blocks = true);
   LaneModel(const LaneModel&) = delete;
   LaneModel& operator=(const LaneModel&) = delete;
 
   void enclose(const InputBlock& inputs, Enclosures out);
 
+  // For arguments that have radii of their own, which the caller writes first.
+  Balls& argument(size_t which) { return arguments_[which]; }
+  const Balls& evaluate(uint32_t count);
   // How many polynomials were tried.
   [[nodiscard]] uint64_t fits() const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "oracles/models/removable.h"
 #include "oracles/ops/series.h"
 
 namespace lastbit {
@@ -155,6 +156,13 @@ Fit fit(const Expr& expr, const Grid& grid, uint32_t first, uint32_t count, doub
   const double reach = radius * (1 + overhang);
   double error = between ? truncation_error(expr, x - reach, x + reach, radius)
                          : truncation_error(expr, grid[first], grid[piece.end() - 1], radius);
+  if (!(error <= tolerance) && std::abs(x) < 0.25) {
+    // Below 2^-1000 it is raised, so that it cannot underflow.
+    if (const std::optional<double> bound =
+            coefficient_from_zero(expr, x + std::copysign(std::abs(reach) * round_up, x), terms))
+      error = std::min(
+          error, *bound * std::max(std::pow(std::abs(radius), terms), 0x1p-1000) * round_up + 0x1p-1000);
+  }
   piece.terms = terms;
   while (piece.terms > 0 && polynomial.size_from(piece.terms - 1) <= tolerance / 16) --piece.terms;
   for (int power = 0; power < terms; ++power) {

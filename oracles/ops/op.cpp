@@ -6,6 +6,7 @@
 #include "oracles/ops/parser.h"
 #include "oracles/ops/rewrite.h"
 #include "oracles/support/error.h"
+#include "oracles/tensors/graph.h"
 
 namespace lastbit {
 namespace {
@@ -91,6 +92,17 @@ std::vector<Op> define_ops() {
   return ops;
 }
 
+const Op& kept(Op op) {
+  static std::mutex mutex;
+  static std::map<std::string, Op> ops;
+  const std::scoped_lock lock(mutex);
+  return ops.try_emplace(op.name, op).first->second;
+}
+
+const Op& tensor_op(std::string_view name) {
+  return kept({.name = std::string(name), .expr = Expr::variable(0), .of_tensors = true});
+}
+
 const Op& named_op(std::string name) {
   std::ranges::replace(name, '-', '_');
   if (name == "logsigmoid") name = "log_sigmoid";
@@ -99,6 +111,8 @@ const Op& named_op(std::string name) {
     if (op.name == name) return op;
     names.push_back(op.name);
   }
+  if (find_tensor_op(name) != nullptr) return tensor_op(name);
+  for (const TensorOp& op : all_tensor_ops()) names.emplace_back(op.name);
   throw unknown_name("op", name, names);
 }
 
@@ -119,24 +133,23 @@ std::span<const Op> all_ops() {
 }
 
 const Op& find_op(std::string_view text) {
+  if (text.starts_with(Graph::prefix)) return tensor_op(text);
   std::string name = lower_case(text);
   if (is_name(name)) return named_op(name);
 
-  static std::mutex mutex;
-  static std::map<std::string, Op> written;
   const Parsed parsed = parse_expression(name, [](std::string_view function) {
     const Op& op = named_op(std::string(function));
+    if (op.of_tensors)
+      throw Error("{} is a tensor op, which no expression can call{}", op.name,
+                  op.name == "max" ? "; use fmax" : "");
     return Parsed{op.expr, op.arity};
   });
   std::erase_if(name, [](unsigned char letter) { return std::isspace(letter) != 0; });
-  const std::scoped_lock lock(mutex);
-  return written
-      .try_emplace(name, Op{.name = name,
-                            .expr = parsed.expr,
-                            .arity = parsed.arity,
-                            .other_zero = with_other_zeros(parsed.expr),
-                            .written = true})
-      .first->second;
+  return kept({.name = name,
+               .expr = parsed.expr,
+               .arity = parsed.arity,
+               .other_zero = with_other_zeros(parsed.expr),
+               .written = true});
 }
 
 }  // namespace lastbit

@@ -24,6 +24,7 @@ struct Op {
   std::optional<Expr> other_zero{};     // Where this gives a zero, that is right as well.
   bool zero_at_minus_infinity = false;  // A limit that the expression gives as inf * 0.
   bool written = false;                 // By a user. No standard then defines its inf * 0 and the like.
+  bool of_tensors = false;              // A tensor op or a graph, whose one argument is an index.
 };
 
 std::span<const Op> all_ops();

@@ -105,6 +105,15 @@ void Reference<Word>::load(const InputBlock& inputs) {
 }
 
 template <class Word>
+void Reference<Word>::load_enclosed(const InputBlock& inputs) {
+  if (oracle_ == Oracle::mpfr) return load(inputs);
+  inputs_ = inputs;
+  has_enclosures_ = true;
+  has_bounds_ = false;
+  add_bounds();
+}
+
+template <class Word>
 void Reference<Word>::load_lanes() {
   if (!lanes_) lanes_ = std::make_unique<LaneModel>(exact_);
   lanes_->enclose(inputs_, enclosures_.view());

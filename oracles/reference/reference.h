@@ -23,6 +23,9 @@ class Reference {
   // Works out the block's outline, if it has one, and leaves the rest until it is asked for. The inputs must
   // last until the next block.
   void load(const InputBlock& inputs);
+  // Instead, where a model of the caller's own has written enclosures().
+  void load_enclosed(const InputBlock& inputs);
+  EnclosureLanes& enclosures() { return enclosures_; }
   void add_answers();
   void add_estimates();
   void add_bounds();

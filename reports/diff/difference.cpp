@@ -112,7 +112,10 @@ void compare_checksums(const Sides& sides, Difference& difference) {
   }
 
   const Location location = locate(sides.a->checksums, sides.b->checksums, size);
-  for (const Located& located : location.found) {
+  // Each answer of a tensor op is a long sum.
+  const size_t stride = sides.exact.op().of_tensors ? location.found.size() / 6 + 1 : 1;
+  for (size_t i = 0; i < location.found.size(); i += stride) {
+    const Located& located = location.found[i];
     if (differs.at(located.ordinal / slice_size)) add_located(sides, located, difference);
   }
   std::ranges::stable_sort(difference.examples, {}, &DifferingInput::input);
@@ -121,7 +124,7 @@ void compare_checksums(const Sides& sides, Difference& difference) {
   const auto estimate = static_cast<uint64_t>(location.estimate);
   difference.count = complete ? location.found.size() : std::max(least, std::min(estimate, most));
   difference.exact = (complete || least == most) && nan_slices == 0;
-  difference.all_listed = complete && nan_slices == 0;
+  difference.all_listed = complete && stride == 1 && nan_slices == 0;
   difference.count = std::max(difference.count, nan_slices);
 }
 

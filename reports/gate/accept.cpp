@@ -26,10 +26,10 @@ std::string literally(std::string_view name) {
   return pattern;
 }
 
-// No range can name a NaN, so those are allowed by their count alone.
+// No range can name a NaN or a tensor, so those are allowed by their count alone.
 Json allowance_for(Finding kind, const Format& in, CountedRange inputs) {
   Json allowance{{"kind", info(kind).name}};
-  if (!in.is_nan(inputs.last)) {
+  if (!in.is_nan(inputs.last) && in.element == nullptr) {
     if (in.rank(inputs.first) > in.rank(inputs.last)) std::swap(inputs.first, inputs.last);
     allowance["range"] = fmt::format("{}:{}", to_decimal(in, inputs.first), to_decimal(in, inputs.last));
   }
@@ -45,6 +45,12 @@ void allow_findings(Json& rule, const Usage& usage, const Format& in) {
   }
   for (const auto& [kind, cells] : usage.unexcused) {
     if (kind == Finding::undecided) continue;
+    if (in.element != nullptr) {
+      CountedRange all{0, 0, 0};
+      for (const CountedRange& cell : cells) all.count += cell.count;
+      rule["allow"].push_back(allowance_for(kind, in, all));
+      continue;
+    }
     std::vector<CountedRange> numbers;
     for (const CountedRange& cell : cells) {
       if (in.is_nan(cell.last)) rule["allow"].push_back(allowance_for(kind, in, cell));
@@ -55,7 +61,13 @@ void allow_findings(Json& rule, const Usage& usage, const Format& in) {
   }
 }
 
-void raise_limits(Json& json, const Rule& rule, const Usage& usage) {
+void raise_limits(Json& json, const Rule& rule, const Usage& usage, const Result& result) {
+  if (!result.tensor) json.erase("max_roundoffs");
+  if (!result.tensor && !rule.max_ulp && rule.max_roundoffs)
+    json["max_ulp"] = as_budget(usage.max_ulp.value_or(Ulps()));
+  if (result.tensor && result.tensor->roundoffs &&
+      result.tensor->roundoffs->error.value() > rule.max_roundoffs.value_or(HUGE_VAL))
+    json["max_roundoffs"] = as_budget(result.tensor->roundoffs->error);
   const Ulps worst = usage.max_ulp.value_or(Ulps());
   const Ulps normal = usage.max_ulp_normal.value_or(Ulps());
   if (usage.over_ulp) json["max_ulp"] = as_budget(worst);
@@ -85,7 +97,7 @@ class Acceptor {
         if (rule == nullptr) continue;
         edit(rule, [&, &its_rule = *rule, &its_usage = usage](Json& json) {
           round < 2 ? allow_findings(json, its_usage, *result->formats.in)
-                    : raise_limits(json, its_rule, its_usage);
+                    : raise_limits(json, its_rule, its_usage, *result.result);
         });
       }
     }
@@ -155,7 +167,8 @@ class Acceptor {
       return current;
 
     std::vector<Json> originals;
-    if (current.empty() || !current[0]->range.empty()) originals.push_back({{"max_ulp", 0.5}});
+    if (current.empty() || !current[0]->range.empty())
+      originals.push_back({{result->of_tensors() ? "max_roundoffs" : "max_ulp", 0.5}});
     for (const Rule* rule : current) originals.push_back(rule->json);
     for (Json& original : originals) {
       const std::string why =

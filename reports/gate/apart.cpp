@@ -24,8 +24,8 @@ struct Side {
       most = std::max(most, peak.steps);
     }
     for (const Detail::CellFinding& finding : detail->findings) {
-      const bool unbounded =
-          finding.kind == Finding::nan || finding.kind == Finding::infinity || finding.kind == Finding::flush;
+      const bool unbounded = finding.kind == Finding::nan || finding.kind == Finding::infinity ||
+                             finding.kind == Finding::flush || finding.kind == Finding::partial_overflow;
       if (unbounded && !excused.contains({finding.kind, finding.cell}))
         own[in.binade(finding.inputs.first)] = any_distance;
     }
@@ -69,14 +69,14 @@ uint64_t bound_on_distance(const Difference& difference, const Budgets& budgets)
 
 uint64_t allowed_distance(Evidence result, const Budgets& budgets, uint64_t otherwise) {
   const std::vector<const Rule*> rules = budgets.rules_for(candidate_of(*result.report, *result.result));
-  uint64_t allowed = rules.empty() ? otherwise : any_distance;
+  uint64_t allowed = rules.empty() && !is_node(result->name) ? otherwise : any_distance;
   for (const Rule* rule : rules) allowed = std::min(allowed, rule->max_apart.value_or(otherwise));
   return allowed;
 }
 
 bool may_skip(Evidence result, const Budgets& budgets) {
   const std::vector<const Rule*> rules = budgets.rules_for(candidate_of(*result.report, *result.result));
-  return !rules.empty() && std::ranges::all_of(rules, &Rule::may_skip);
+  return (!rules.empty() || is_node(result->name)) && std::ranges::all_of(rules, &Rule::may_skip);
 }
 
 std::string why_unexpected(const Comparison& comparison, const Budgets& budgets, uint64_t otherwise) {

@@ -29,6 +29,7 @@ class Assessor {
     for (const Detail::CellFinding& finding : detail_->findings) check_finding(finding);
     report_findings();
     check_peaks();
+    check_roundoffs();
     return std::move(assessment_);
   }
 
@@ -181,6 +182,19 @@ class Assessor {
     }
   }
 
+  void check_roundoffs() {
+    for (const auto& [rule, usage] : assessment_.usage) {
+      if (rule == nullptr || !rule->max_roundoffs) continue;
+      if (!evidence_->tensor)
+        return fail(fmt::format("max_roundoffs ({}) is for tensor ops and graphs", rule->name));
+      const auto& worst = evidence_->tensor->roundoffs;
+      if (!worst || worst->error.value() <= *rule->max_roundoffs) continue;
+      fail(fmt::format("{} roundoffs off, which breaks max_roundoffs {} ({})", describe(worst->error),
+                       *rule->max_roundoffs, rule->name),
+           Example{worst->input, worst->got, worst->want});
+    }
+  }
+
   // The report's own worst example needs no input set.
   [[nodiscard]] Example example_of(const Decision& decision, BitRange inputs) const {
     if (decision.example) return *decision.example;
@@ -223,6 +237,11 @@ class Assessor {
 
 }  // namespace
 
-Assessment assess(Evidence evidence, const Budgets& budgets) { return Assessor(evidence, budgets).run(); }
+Assessment assess(Evidence evidence, const Budgets& budgets) {
+  // Its graph's result has the verdict.
+  if (is_node(evidence->name) && budgets.rules_for(candidate_of(*evidence.report, *evidence.result)).empty())
+    return {};
+  return Assessor(evidence, budgets).run();
+}
 
 }  // namespace lastbit

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "reports/render/tensor_words.h"
 #include "reports/render/words.h"
 
 namespace lastbit {
@@ -74,7 +75,7 @@ std::vector<Failure> regressions(Evidence now, Evidence before, double slack_ulp
                          shell_word(before.report->path))}};
   }
   std::vector<Failure> failures;
-  if (now->detail == before->detail) return failures;
+  if (now->detail == before->detail && !now->tensor) return failures;
   for (const FindingReport& finding : now->findings) {
     const uint64_t old = count_of(*before.result, finding.kind);
     if (!info(finding.kind).fails || finding.count <= old) continue;
@@ -82,7 +83,14 @@ std::vector<Failure> regressions(Evidence now, Evidence before, double slack_ulp
                                     counted(finding.count, "input"), with_commas(old)),
                         finding.example});
   }
-  if (now->worst && before->worst && higher(now->worst->error, before->worst->error, slack_ulp)) {
+  // Another order of summation moves the error in ulp without limit.
+  if (now->tensor && before->tensor) {
+    const auto& [worst, old] = std::tie(now->tensor->roundoffs, before->tensor->roundoffs);
+    if (worst && old && higher(worst->error, old->error, slack_ulp))
+      failures.push_back({fmt::format("max roundoffs is higher than the baseline: {} → {}",
+                                      describe(old->error), describe(worst->error)),
+                          Example{worst->input, worst->got, worst->want}});
+  } else if (now->worst && before->worst && higher(now->worst->error, before->worst->error, slack_ulp)) {
     failures.push_back({fmt::format("max ulp is higher than the baseline: {} → {}", describe(before->worst),
                                     describe(now->worst)),
                         now->worst->example});
@@ -94,7 +102,11 @@ std::vector<Failure> regressions(Evidence now, Evidence before, double slack_ulp
 
 std::string describe_change(const Result& now, const Result& before) {
   std::vector<std::string> changes;
-  if (describe(now.worst) != describe(before.worst)) {
+  if (now.tensor) {
+    if (describe_roundoffs(now) != describe_roundoffs(before))
+      changes.push_back(
+          fmt::format("{} → {} roundoffs", describe_roundoffs(before), describe_roundoffs(now)));
+  } else if (describe(now.worst) != describe(before.worst)) {
     changes.push_back(fmt::format("{} → {}", describe(before.worst), describe(now.worst)));
   } else if (describe(now.worst_normal) != describe(before.worst_normal)) {
     changes.push_back(

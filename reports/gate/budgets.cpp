@@ -6,6 +6,7 @@ namespace lastbit {
 namespace {
 
 std::vector<BitRange> bit_ranges(const std::string& range, const Format& format) {
+  if (format.element != nullptr && !range.empty()) return {};
   return range.empty() ? BitRanges{{0, format.all_bits()}}
                        : ValueRange::parse(format, range).bit_ranges(format);
 }
@@ -30,10 +31,18 @@ bool Rule::is_for(const Host& host) const {
   return fits(cpu, host.cpu) && fits(os, host.os) && fits(arch, host.arch);
 }
 
+bool Rule::names(const std::string& case_name) const {
+  return std::ranges::any_of(match, [&](const std::string& pattern) {
+    return matches(pattern, case_name) && (!is_node(case_name) || pattern.find("node=") != std::string::npos);
+  });
+}
+
 std::vector<const Rule*> Budgets::rules_for(const Candidate& candidate) const {
   std::vector<const Rule*> found;
   for (const Rule& rule : rules) {
-    if (!any_matches(rule.match, candidate.name) || !any_matches(rule.target, candidate.target) ||
+    // The inputs of a tensor case lie in no range.
+    if (candidate.in.element != nullptr && !rule.range.empty()) continue;
+    if (!rule.names(candidate.name) || !any_matches(rule.target, candidate.target) ||
         !rule.is_for(candidate.host))
       continue;
     if (rule.range.empty()) found.clear();

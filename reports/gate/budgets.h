@@ -26,6 +26,7 @@ struct Rule {
 
   std::optional<double> max_ulp;
   std::optional<double> max_ulp_normal;
+  std::optional<double> max_roundoffs;
   std::optional<uint64_t> max_steps;
   bool correctly_rounded = false;
   std::optional<double> atol;
@@ -40,6 +41,9 @@ struct Rule {
   std::string name;  // "rule 3 of budgets.json"
 
   [[nodiscard]] bool is_for(const Host& host) const;
+  // A graph's node is matched only by a pattern that has "node=", since it is not what the graph's budget is
+  // about.
+  [[nodiscard]] bool names(const std::string& case_name) const;
   [[nodiscard]] bool has_tolerance() const { return atol || rtol; }
 };
 

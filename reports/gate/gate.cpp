@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "oracles/tensors/graph.h"
 #include "reports/gate/advice.h"
 #include "reports/gate/apart.h"
 #include "reports/gate/baseline.h"
@@ -17,6 +18,7 @@ std::string describe_budget(const Assessment& assessment) {
   for (const auto& [rule, usage] : assessment.usage) {
     if (rule == nullptr) continue;
     if (rule->max_ulp) limits.push_back(fmt::format("{}", *rule->max_ulp));
+    if (rule->max_roundoffs) limits.push_back(fmt::format("{} roundoffs", *rule->max_roundoffs));
     if (rule->has_tolerance())
       limits.push_back(fmt::format("atol {} rtol {}", rule->atol.value_or(0), rule->rtol.value_or(0)));
     if (rule->max_steps) limits.push_back(counted(*rule->max_steps, "step"));
@@ -41,6 +43,8 @@ bool asks_for(const Request& request, const Result& result) {
   return request.filter.selects(result.name, result.target) &&
          std::ranges::any_of(request.selections, [&](const Selection& selection) {
            const Mode mode = selection.mode.simplest_for(*result.formats.out);
+           const bool its_shape = mode.tensor.dims[0] == 0 || mode.tensor.dims == result.mode.tensor.dims;
+           if (!its_shape || selection.graph.empty() == result.op.starts_with(Graph::prefix)) return false;
            // A kernel may saturate by its own contract.
            return mode.rounding == result.mode.rounding && mode.ftz == result.mode.ftz &&
                   (!mode.saturate || result.mode.saturate) &&
@@ -52,8 +56,9 @@ bool asks_for(const Request& request, const Result& result) {
 bool asks_for(const Request& request, const std::string& name, const std::string& target) {
   return request.filter.selects(name, target) &&
          std::ranges::any_of(request.selections, [&](const Selection& selection) {
-           return !selection.is_one_kernel() && selection.op.empty() && selection.format.empty() &&
-                  without_mode(name) + selection.mode.suffix() == name &&
+           return !selection.is_one_kernel() && selection.graph.empty() &&
+                  name.find("/graph:") == std::string::npos && selection.op.empty() &&
+                  selection.format.empty() && without_mode(name) + selection.mode.suffix() == name &&
                   selection.filter.selects(name, target);
          });
 }

@@ -7,15 +7,8 @@ namespace {
 
 constexpr size_t most_rules = 100'000;
 
-std::optional<double> read_limit(const Json& object, const char* key) {
-  if (!object.contains(key)) return std::nullopt;
-  if (!object[key].is_number() || object[key].get<double>() < 0)
-    throw Error("'{}' must be a number from 0 up, without quotes", key);
-  return object[key].get<double>();
-}
-
 std::optional<uint64_t> read_whole_limit(const Json& object, const char* key) {
-  return read_limit(object, key) ? std::optional(read_count(object, key)) : std::nullopt;
+  return read_size(object, key) ? std::optional(read_count(object, key)) : std::nullopt;
 }
 
 std::string read_range(const Json& object) {
@@ -55,21 +48,23 @@ Allowance read_allowance(const Json& json) {
 }
 
 Rule read_rule(const Json& json) {
-  check_keys(json, "a rule",
-             {"match", "target", "cpu", "os", "arch", "range", "max_ulp", "max_ulp_normal", "max_steps",
-              "correctly_rounded", "atol", "rtol", "allow", "forbid", "max_apart", "may_skip", "why"});
+  check_keys(
+      json, "a rule",
+      {"match", "target", "cpu", "os", "arch", "range", "max_ulp", "max_ulp_normal", "max_roundoffs",
+       "max_steps", "correctly_rounded", "atol", "rtol", "allow", "forbid", "max_apart", "may_skip", "why"});
   Rule rule{.match = read_words(json, "match"),
             .target = read_words(json, "target"),
             .cpu = read_words(json, "cpu"),
             .os = read_words(json, "os"),
             .arch = read_words(json, "arch"),
             .range = read_range(json),
-            .max_ulp = read_limit(json, "max_ulp"),
-            .max_ulp_normal = read_limit(json, "max_ulp_normal"),
+            .max_ulp = read_size(json, "max_ulp"),
+            .max_ulp_normal = read_size(json, "max_ulp_normal"),
+            .max_roundoffs = read_size(json, "max_roundoffs"),
             .max_steps = read_whole_limit(json, "max_steps"),
             .correctly_rounded = read_flag(json, "correctly_rounded"),
-            .atol = read_limit(json, "atol"),
-            .rtol = read_limit(json, "rtol"),
+            .atol = read_size(json, "atol"),
+            .rtol = read_size(json, "rtol"),
             .allow = {},
             .forbid = {},
             .max_apart =
@@ -78,9 +73,11 @@ Rule read_rule(const Json& json) {
             .json = json,
             .name = {}};
   if (rule.match.empty()) throw Error(R"(a rule needs 'match', such as "eigen/*/f32" or "*")");
-  if (!rule.max_ulp && !rule.max_steps && !rule.correctly_rounded && !rule.has_tolerance()) {
+  if (!rule.max_ulp && !rule.max_roundoffs && !rule.max_steps && !rule.correctly_rounded &&
+      !rule.has_tolerance()) {
     throw Error(
-        "it needs max_ulp, max_steps, correctly_rounded, atol or rtol, since it replaces earlier rules "
+        "it needs max_ulp, max_roundoffs, max_steps, correctly_rounded, atol or rtol, since it replaces "
+        "earlier rules "
         "whole");
   }
   if (json.contains("allow") && !json["allow"].is_array()) throw Error("'allow' must be a list");

@@ -129,6 +129,21 @@ Check check_of_comparison(const Judged& judged, Reports reports, size_t most_exa
   return check;
 }
 
+// Each node is measured on the same inputs everywhere, so one that differs does so by itself.
+std::string blame_nodes(const Comparison& graph, const std::vector<Judged>& comparisons) {
+  if (graph.differences.empty() || !graph.members[0]->of_tensors()) return "";
+  std::vector<std::string> names;
+  for (const auto& [node, fails, reason] : comparisons) {
+    if (node.name.starts_with(graph.name + "/node=") && !node.differences.empty() &&
+        std::ranges::equal(node.members, graph.members,
+                           [](Evidence a, Evidence b) { return a->target == b->target; }))
+      names.push_back(node.name.substr(node.name.rfind('=') + 1));
+  }
+  return names.empty() ? ""
+                       : fmt::format("; it starts at the node{} {}", names.size() > 1 ? "s" : "",
+                                     fmt::join(names, ", "));
+}
+
 Json json_of(const Difference& difference, Reports reports, size_t most_examples) {
   const auto [in, out] = difference.sides[0]->formats;
   const Json sides = labels_of({difference.sides.begin(), difference.sides.end()}, reports);
@@ -169,6 +184,7 @@ Document diff_document(Reports reports, const std::vector<Judged>& comparisons, 
   std::set<std::string_view> with_other_nans;
   for (const Judged& judged : comparisons) {
     document.checks.push_back(check_of_comparison(judged, reports, most_examples));
+    document.checks.back().summary += blame_nodes(judged.comparison, comparisons);
     ++counts[verdict_of(judged.comparison)];
     if (judged.comparison.nan_bits_differ) with_other_nans.insert(judged.comparison.name);
   }

@@ -1,6 +1,7 @@
 #include "reports/render/document.h"
 
 #include "oracles/formats/text.h"
+#include "reports/render/tensor_words.h"
 #include "reports/render/words.h"
 
 namespace lastbit {
@@ -18,9 +19,9 @@ std::string label_of(Evidence result, std::span<const Report> reports) {
 
 Document results_document(std::span<const Report> reports, const CaseFilter& filter) {
   Document document = begin_document("lastbit results", reports);
-  document.columns = {"report",     "cpu",        "case",       "target",         "status",
-                      "inputs",     "exhaustive", "max_ulp",    "max_ulp_normal", "max_steps",
-                      "misrounded", "findings",   "worst_input"};
+  document.columns = {"report",     "cpu",        "case",        "target",         "status",
+                      "inputs",     "exhaustive", "max_ulp",     "max_ulp_normal", "max_steps",
+                      "misrounded", "findings",   "worst_input", "max_roundoffs"};
   const auto figure = [](const std::optional<Worst>& worst) {
     return worst ? Json(worst->error.value()) : Json();
   };
@@ -40,7 +41,9 @@ Document results_document(std::span<const Report> reports, const CaseFilter& fil
           check.cells.end(),
           {result->inputs, result->exhaustive, figure(result->worst), figure(result->worst_normal),
            result->max_steps, result->misrounded, finding_names(*result.result),
-           result->worst ? to_hex(*result->formats.in, result->worst->example.input, result->arity()) : ""});
+           result->worst ? to_hex(*result->formats.in, result->worst->example.input, result->arity()) : "",
+           result->tensor && result->tensor->roundoffs ? Json(result->tensor->roundoffs->error.value())
+                                                       : Json()});
       check.summary = describe_accuracy(*result.result);
       for (const FindingReport& finding : result->findings) {
         check.details.push_back(fmt::format("{} at {}: {}", info(finding.kind).name,
@@ -48,6 +51,7 @@ Document results_document(std::span<const Report> reports, const CaseFilter& fil
                                             describe(*result.result, finding)));
         if (info(finding.kind).fails) check.outcome = Check::Outcome::note;
       }
+      for (const auto& fact : tensor_facts(*result.result)) check.details.push_back(fact[0] + ": " + fact[1]);
       for (const Explanation& cause : result->causes) check.details.push_back(describe(cause));
       // Without a budget, only a death is a failure.
       if (result->status == Status::incomplete) check.outcome = Check::Outcome::fails;

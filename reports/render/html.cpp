@@ -1,5 +1,7 @@
+#include "oracles/tensors/graph.h"
 #include "page_template.h"  // Made from page.html by CMake.
 #include "reports/render/document.h"
+#include "reports/render/tensor_words.h"
 #include "reports/render/words.h"
 
 namespace lastbit {
@@ -32,6 +34,15 @@ Json budget_lines(Evidence result, const Budgets& budgets) {
   return lines;
 }
 
+Json graph_data(Evidence evidence) {
+  const std::vector<const Result*> measured = nodes_of(*evidence.report, *evidence.result);
+  Json nodes = Json::array();
+  for (const Node& node : Graph::parse(evidence->op).nodes)
+    nodes.push_back(
+        {{"name", node.name}, {"op", node.op}, {"format", node.format->name}, {"operands", node.operands}});
+  return {{"nodes", nodes}, {"table", node_table(measured)}};
+}
+
 Json page_data(Evidence evidence, const Budgets* budgets) {
   const Result& result = *evidence.result;
   Json json{{"case", result.name}, {"target", result.target}};
@@ -46,6 +57,7 @@ Json page_data(Evidence evidence, const Budgets* budgets) {
       facts.push_back(
           {label, fmt::format("{}: {}", describe(worst), describe_in_full(result, worst->example))});
   }
+  for (const auto& fact : tensor_facts(result)) facts.push_back(fact);
   Json findings = Json::array();
   for (const FindingReport& finding : result.findings) {
     findings.push_back({{"name", info(finding.kind).name}, {"fails", info(finding.kind).fails}});
@@ -66,6 +78,9 @@ Json page_data(Evidence evidence, const Budgets* budgets) {
   // An integer's parts are already in order, from its lowest value on.
   if (result.formats.in->is_integer())
     json["lowest"] = result.formats.in->binade(result.formats.in->lowest());
+  if (result.of_tensors())
+    json.update({{"families", family_names}, {"roundoffs", describe_roundoffs(result)}});
+  if (result.op.starts_with(Graph::prefix) && !is_node(result.name)) json["graph"] = graph_data(evidence);
   if (budgets != nullptr) json["budget"] = budget_lines(evidence, *budgets);
   return json;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reports/render/tensor_words.h"
 #include "reports/render/text.h"
 #include "reports/render/words.h"
 
@@ -119,7 +120,7 @@ std::string render_causes(const std::vector<Agreement>& groups) {
 
 std::string render_errors(const std::vector<Agreement>& groups) {
   Groups inexact = where(groups, [](const Agreement& group) {
-    return group.result->worst_normal && group.result->misrounded > 0;
+    return group.result->worst_normal && group.result->misrounded > 0 && !group.result->tensor;
   });
   if (inexact.empty()) return "";
   std::ranges::stable_sort(inexact, std::greater(), [](const Agreement* group) {
@@ -133,6 +134,16 @@ std::string render_errors(const std::vector<Agreement>& groups) {
                     describe(result, result.worst_normal->example) + findings});
   }
   return "\nLargest errors in ulp, subnormals aside\n" + columns(rows, "  ");
+}
+
+std::string render_roundoffs(const std::vector<Agreement>& groups) {
+  const Groups measured = where(
+      groups, [](const Agreement& group) { return group.result->tensor && group.result->tensor->roundoffs; });
+  if (measured.empty()) return "";
+  const Agreement& worst = *std::ranges::max(
+      measured, {}, [](const Agreement* group) { return group->result->tensor->roundoffs->error; });
+  return columns(
+      {{"Largest in roundoffs:", worst.result->name, worst.targets, tensor_facts(*worst.result)[0][1]}});
 }
 
 std::string render_totals(const std::vector<Agreement>& groups) {
@@ -169,7 +180,8 @@ std::string render_totals(const std::vector<Agreement>& groups) {
 }  // namespace
 
 std::string render_summary(const std::vector<Agreement>& groups) {
-  return render_findings(groups) + render_causes(groups) + render_errors(groups) + render_totals(groups);
+  return render_findings(groups) + render_causes(groups) + render_errors(groups) + render_roundoffs(groups) +
+         render_totals(groups);
 }
 
 }  // namespace lastbit

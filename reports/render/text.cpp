@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "oracles/formats/text.h"
+#include "reports/render/tensor_words.h"
 #include "reports/render/words.h"
 
 namespace lastbit {
@@ -40,7 +41,7 @@ void add_finding(const Result& result, const FindingReport& finding, Rows& rows)
       {"", fmt::format("{}{}: {}", counted(finding.count, "input"), among, fmt::join(ranges, "; "))});
 }
 
-std::string render_full(const Agreement& group) {
+std::string render_full(const Agreement& group, const std::vector<const Result*>& nodes) {
   const Result& result = *group.result;
   const auto heading = [&](const std::string& rest) { return columns({{result.name, group.targets, rest}}); };
   if (result.status == Status::skipped) return heading("skipped: " + result.reason);
@@ -53,17 +54,22 @@ std::string render_full(const Agreement& group) {
     rows.push_back({label, fmt::format("{}  {}{}  [{}]", describe(worst.error), describe(result, example),
                                        probe, to_hex(*result.formats.in, example.input, result.arity()))});
   };
+  std::ranges::move(tensor_facts(result), std::back_inserter(rows));
   if (result.worst) add_worst("max ulp", *result.worst);
-  if (result.worst_normal && result.worst && result.worst_normal->error != result.worst->error)
+  if (result.worst_normal && result.worst && !result.tensor &&
+      result.worst_normal->error != result.worst->error)
     add_worst("  normal", *result.worst_normal);
   rows.push_back({"misrounded", with_commas(result.misrounded)});
   for (const Explanation& cause : result.causes) rows.push_back({"cause", describe(cause)});
-  if (result.max_steps > 0) rows.push_back({"steps off", describe_histogram(result.histogram)});
-  return heading(describe_coverage(result)) + columns(rows, "  ");
+  if (result.max_steps > 0 && !result.tensor)
+    rows.push_back({"steps off", describe_histogram(result.histogram)});
+  return heading(describe_coverage(result)) + columns(rows, "  ") +
+         (nodes.empty() ? "" : columns(node_table(nodes), "    "));
 }
 
 std::string render_table(const std::vector<Agreement>& groups) {
-  Rows rows{{"case", "targets", "inputs", "max ulp", "normal", "misrounded", "findings and causes"}};
+  Rows rows{
+      {"case", "targets", "inputs", "max ulp", "normal", "roundoffs", "misrounded", "findings and causes"}};
   for (const auto& [result, targets] : groups) {
     if (result->status == Status::skipped) {
       rows.push_back({result->name, targets, "skipped: " + result->reason});
@@ -73,7 +79,7 @@ std::string render_table(const std::vector<Agreement>& groups) {
                          : result->exhaustive                 ? "all"
                                                               : "sampled";
     rows.push_back({result->name, targets, extent, describe(result->worst), describe(result->worst_normal),
-                    with_commas(result->misrounded), finding_names(*result)});
+                    describe_roundoffs(*result), with_commas(result->misrounded), finding_names(*result)});
   }
   return columns(rows);
 }
@@ -92,11 +98,16 @@ std::string render_text(const Report& report, const CaseFilter& filter, View vie
   const std::string heading = describe(report.host) + "\n\n";
   if (view == View::table) return heading + render_table(groups);
 
+  // A node stands in its graph's table.
+  std::erase_if(groups, [&](const Agreement& group) {
+    return is_node(group.result->name) &&
+           filter.selects(without_node(group.result->name), group.result->target);
+  });
   std::ranges::stable_sort(groups, std::greater(), badness);
   std::string full;
   for (const Agreement& group : groups) {
     if (!full.empty()) full += '\n';
-    full += render_full(group);
+    full += render_full(group, nodes_of(report, *group.result));
     if (view == View::automatic && std::ranges::count(full, '\n') > screen_lines)
       return heading + render_summary(groups);
   }

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "oracles/formats/text.h"
+#include "oracles/tensors/graph.h"
+#include "reports/render/tensor_words.h"
 
 namespace lastbit {
 
@@ -77,14 +79,17 @@ std::string describe(const Layout& layout) {
 }
 
 std::string describe(const Explanation& cause) {
-  return fmt::format("{}: this model explains every wrong result, {} among {}",
-                     fmt::format(fmt::runtime(info(cause.kind).words), cause.bits),
+  const std::string words = fmt::format(fmt::runtime(info(cause.kind).words), cause.bits);
+  if (cause.inputs == 0) return words + ", as an experiment shows";
+  return fmt::format("{}: this model explains every wrong result, {} among {}", words,
                      with_commas(cause.explained), with_commas(cause.inputs));
 }
 
 static std::string describe_call(const Result& result, const Input& input) {
   const Op& op = find_op(result.op);
-  return fmt::format("{}({})", op.written ? "f" : op.name, to_decimal(*result.formats.in, input, op.arity));
+  const std::string name =
+      op.name.starts_with(Graph::prefix) ? Graph::parse(op.name).measured().name : op.name;
+  return fmt::format("{}({})", op.written ? "f" : name, to_decimal(*result.formats.in, input, op.arity));
 }
 
 std::string describe(const Result& result, const Example& example) {
@@ -118,7 +123,10 @@ std::string describe(const Result& result, const FindingReport& finding) {
     return call + names("raises", finding.other & finding.other >> 8) +
            names("misses", ~finding.other & finding.other >> 8);
   }
-  return (finding.kind <= Finding::out_of_range ? describe(result, example) : call) + where;
+  return (finding.kind <= Finding::out_of_range || finding.kind == Finding::partial_overflow
+              ? describe(result, example)
+              : call) +
+         where;
 }
 
 std::string describe_coverage(const Result& result) {
@@ -131,7 +139,8 @@ std::string describe_coverage(const Result& result) {
     return fmt::format("incomplete: {} of {}{}", with_commas(result.inputs),
                        counted(result.input_set.size, "input"), within);
   return fmt::format(
-      "{}{}, {}{}{}", counted(result.inputs, "input"), within, result.exhaustive ? "exhaustive" : "sampled",
+      "{}{}, {}{}{}", counted(result.inputs, result.of_tensors() ? "output" : "input"), within,
+      result.exhaustive ? "exhaustive" : "sampled",
       result.unjudged > 0 ? fmt::format("; {} unjudged", with_commas(result.unjudged)) : "",
       result.searched > 0 ? fmt::format("; {} more searched", with_commas(result.searched)) : "");
 }
@@ -146,8 +155,9 @@ std::string describe_in_full(const Result& result, const Example& example) {
 
 std::string describe_accuracy(const Result& result) {
   const bool hidden = result.worst_normal && describe(result.worst_normal) != describe(result.worst);
-  return fmt::format("{} ulp{}{}{}", describe(result.worst),
-                     hidden ? ", normal " + describe(result.worst_normal) : "",
+  return fmt::format("{}{} ulp{}{}{}", result.tensor ? describe_roundoffs(result) + " roundoffs, " : "",
+                     describe(result.worst),
+                     hidden && !result.tensor ? ", normal " + describe(result.worst_normal) : "",
                      finding_names(result).empty() ? "" : fmt::format(" ({})", finding_names(result)),
                      result.exhaustive ? "" : ", sampled");
 }

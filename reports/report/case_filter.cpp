@@ -20,11 +20,16 @@ bool matches(const std::string& pattern, const std::string& name) {
 }
 
 std::string without_mode(const std::string& name) {
-  return name.substr(0, std::min({name.find("/rounding="), name.find("/ftz="), name.find("/overflow=")}));
+  return name.substr(0, std::min({name.find("/rounding="), name.find("/ftz="), name.find("/overflow="),
+                                  name.find("/shape="), name.find("/mixed="), name.find("/node=")}));
 }
 
+std::string without_node(const std::string& name) { return name.substr(0, name.find("/node=")); }
+
 bool CaseFilter::selects(const std::string& name, const std::string& target) const {
-  return (any_matches(cases, name) || any_matches(cases, without_mode(name))) && any_matches(targets, target);
+  return (any_matches(cases, name) || any_matches(cases, without_mode(name)) ||
+          any_matches(cases, without_node(name))) &&
+         any_matches(targets, target);
 }
 
 void CaseFilter::check(const std::vector<std::pair<std::string, std::string>>& available) const {

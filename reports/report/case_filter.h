@@ -13,6 +13,9 @@ bool matches(const std::string& pattern, const std::string& name);
 bool any_matches(const std::vector<std::string>& patterns, const std::string& name);
 
 std::string without_mode(const std::string& name);
+// A node's case is named as its graph's, and then "/node=NAME".
+std::string without_node(const std::string& name);
+inline bool is_node(const std::string& name) { return without_node(name) != name; }
 
 // A pattern without a mode selects a case in every mode.
 struct CaseFilter {

@@ -107,6 +107,7 @@ void conclude(const Tally& tally, const InputSet& inputs, Result& result, Report
   result.probed = tally.probed;
   result.searched = tally.searched;
   result.causes = tally.causes;
+  result.tensor = tally.tensor;
   result.histogram = tally.histogram;
 
   Detail detail{tally.focus, {}, {}, {}, {}, tally.checksums, tally.residues, tally.nan_bits};

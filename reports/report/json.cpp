@@ -97,6 +97,19 @@ bool read_flag(const Json& object, const char* key) {
   return object.value(key, false);
 }
 
+std::optional<double> read_size(const Json& object, const char* key) {
+  if (!object.contains(key)) return std::nullopt;
+  if (!object[key].is_number() || object[key].get<double>() < 0)
+    throw Error("'{}' must be a number from 0 up, without quotes", key);
+  return object[key].get<double>();
+}
+
+int read_axis(const Json& object, const char* key) {
+  if (!object.at(key).is_number_integer() || std::abs(object[key].get<double>()) > 100)
+    throw Error("'{}' must be a small whole number, without quotes", key);
+  return object[key];
+}
+
 uint64_t read_count(const Json& object, const char* key) {
   const Json& value = object.at(key);
   // 2.2e6 is a fine way to write a count.

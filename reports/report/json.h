@@ -41,6 +41,9 @@ void check_keys(const Json& object, std::string_view what, const std::vector<std
 std::vector<std::string> read_words(const Json& object, const char* key);
 bool read_flag(const Json& object, const char* key);
 
+// A number from 0 up; nothing if the key is absent.
+std::optional<double> read_size(const Json& object, const char* key);
+int read_axis(const Json& object, const char* key);
 // The library would turn -1 or 1.5 into some count.
 uint64_t read_count(const Json& object, const char* key);
 

@@ -2,6 +2,7 @@
 
 #include "oracles/formats/text.h"
 #include "reports/report/report_file.h"
+#include "reports/report/tensor_json.h"
 
 namespace lastbit {
 namespace {
@@ -93,6 +94,7 @@ Result read_result(const Json& json) {
                 Signature::parse(json.at("format").get<std::string>()),
                 static_cast<Status>(read_choice(json.at("status"), "status", status_names))};
   result.mode = read_selection(json.at("mode")).mode;
+  if (find_op(result.op).of_tensors) result.formats = result.formats.indexed();
   if (result.status == Status::skipped) {
     result.reason = json.at("reason");
     return result;
@@ -126,6 +128,7 @@ Result read_result(const Json& json) {
   result.digest_with_nan_bits = json.at("digest_with_nan_bits");
   result.probe_digest = json.at("probe_digest");
   result.detail = json.at("detail");
+  if (result.of_tensors()) read_tensor_fields(json, result);
   return result;
 }
 

@@ -103,6 +103,7 @@ struct Result {
   Histogram histogram{};
   std::vector<FindingReport> findings{};
   std::vector<Explanation> causes{};
+  std::optional<TensorFigures> tensor{};
 
   std::string digest{};  // With all NaNs as one.
   std::string digest_with_nan_bits{};
@@ -110,6 +111,7 @@ struct Result {
   std::string detail{};        // Its key in Report::details.
 
   [[nodiscard]] size_t arity() const { return find_op(op).arity; }
+  [[nodiscard]] bool of_tensors() const { return formats.in->element != nullptr; }
 };
 
 struct Report {

@@ -1,6 +1,7 @@
 #include "reports/report/request.h"
 
 #include "oracles/inputs/input_set.h"
+#include "oracles/tensors/graph.h"
 
 namespace lastbit {
 namespace {
@@ -9,7 +10,7 @@ namespace fs = std::filesystem;
 
 constexpr size_t most_entries = 10'000;
 
-// Every key but the mode's two words, with its member.
+// Every key but the mode's three words, with its member.
 template <class Self, class Visitor>
 void each_key(Self& selection, Visitor visit) {
   visit("lib", selection.libraries);
@@ -24,6 +25,10 @@ void each_key(Self& selection, Visitor visit) {
   visit("name", selection.name);
   visit("op", selection.op);
   visit("format", selection.format);
+  visit("axis", selection.mode.tensor.axis);
+  visit("epsilon", selection.mode.tensor.epsilon);
+  visit("graph", selection.graph);
+  visit("mixed", selection.mixed);
   visit("filter", selection.filter.cases);
   visit("target", selection.filter.targets);
   visit("domain", selection.contract.domain);
@@ -48,6 +53,10 @@ void read_key(const Json& json, const char* key, uint64_t& count) { count = read
 void read_key(const Json& json, const char* key, uint32_t& count) {
   count = static_cast<uint32_t>(std::min<uint64_t>(read_count(json, key), UINT32_MAX));
 }
+void read_key(const Json& json, const char* key, int& number) { number = read_axis(json, key); }
+
+void read_key(const Json& json, const char* key, double& number) { number = read_size(json, key).value(); }
+
 void read_key(const Json& json, const char* key, std::string& word) {
   if (!json[key].is_string()) throw Error("'{}' must be a string", key);
   word = json[key];
@@ -58,6 +67,7 @@ Json all_keys(const Selection& selection) {
   each_key(selection, [&](const char* key, const auto& value) { json[key] = value; });
   json["rounding"] =
       selection.mode.rounding ? Json(rounding_names[static_cast<size_t>(*selection.mode.rounding)]) : Json();
+  json["shape"] = dims_text(dims_of(selection.mode.tensor));
   json["overflow"] = selection.mode.saturate ? "saturate" : "default";
   return json;
 }
@@ -70,14 +80,16 @@ void anchor_paths(Selection& selection, const fs::path& folder) {
   if (selection.python.find(".py:") != std::string::npos) selection.python = folder / selection.python;
   if (selection.interpreter.find('/') != std::string::npos)
     selection.interpreter = folder / selection.interpreter;
+  if (!selection.graph.empty()) selection.graph = folder / selection.graph;
   InputChoice& inputs = selection.inputs;
   if (!inputs.extra.empty()) inputs.extra = folder / inputs.extra;
-  if (inputs.set != "search" && !InputSpec::find_generator(inputs.set) && fs::exists(folder / inputs.set))
+  if (inputs.set != "search" && inputs.set != "uniform" && !InputSpec::find_generator(inputs.set) &&
+      fs::exists(folder / inputs.set))
     inputs.set = folder / inputs.set;
 }
 
 void expand(Json entry, std::vector<Selection>& selections) {
-  for (const char* key : {"op", "format", "rounding", "ftz", "overflow"}) {
+  for (const char* key : {"op", "format", "rounding", "ftz", "overflow", "shape", "axis", "graph", "mixed"}) {
     if (!entry.contains(key) || !entry[key].is_array()) continue;
     const Json values = entry[key];
     if (values.empty() || std::ranges::any_of(values, &Json::is_structured))
@@ -109,6 +121,13 @@ Rounding find_rounding(std::string_view name) {
   return static_cast<Rounding>(found - rounding_names.begin());
 }
 
+void set_shape(TensorMode& mode, std::string_view shape) {
+  const Dims dims = parse_dims(shape);
+  if (dims.empty()) throw Error("a shape needs a side, as in 8x512");
+  mode.dims = {};
+  std::ranges::copy(dims, mode.dims.begin());
+}
+
 bool find_overflow(std::string_view name) {
   if (lower_case(name) != "saturate" && lower_case(name) != "default")
     throw unknown_name("overflow policy", name, {"default", "saturate"});
@@ -126,7 +145,7 @@ Json write_selection(const Selection& selection) {
 
 Selection read_selection(const Json& json) {
   Selection selection;
-  std::vector<std::string> known{"rounding", "overflow", "why"};
+  std::vector<std::string> known{"rounding", "overflow", "shape", "why"};
   each_key(selection, [&](const char* key, auto& /*value*/) { known.emplace_back(key); });
   check_keys(json, "an entry", known);
   each_key(selection, [&](const char* key, auto& value) {
@@ -138,6 +157,7 @@ Selection read_selection(const Json& json) {
     return text;
   };
   if (json.contains("rounding")) selection.mode.rounding = find_rounding(word("rounding"));
+  if (json.contains("shape")) set_shape(selection.mode.tensor, word("shape"));
   if (json.contains("overflow")) selection.mode.saturate = find_overflow(word("overflow"));
 
   return selection;

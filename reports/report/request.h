@@ -32,6 +32,8 @@ struct Selection {
   std::string name;
   std::string op;
   std::string format;
+  std::string graph;  // A file of them.
+  std::string mixed;  // The format to which the policy lowers them.
   CaseFilter filter;
   Contract contract;
   Mode mode;
@@ -68,6 +70,7 @@ Selection read_selection(const Json& json);
 std::vector<Selection> read_suite(const std::filesystem::path& path);
 
 Rounding find_rounding(std::string_view name);
+void set_shape(TensorMode& mode, std::string_view shape);
 // Whether the policy is to saturate.
 bool find_overflow(std::string_view name);
 

@@ -2,6 +2,7 @@
 
 #include "oracles/formats/text.h"
 #include "reports/report/report_file.h"
+#include "reports/report/tensor_json.h"
 
 namespace lastbit {
 namespace {
@@ -103,6 +104,7 @@ Json write(const Result& result) {
                {"digest_with_nan_bits", result.digest_with_nan_bits},
                {"probe_digest", result.probe_digest},
                {"detail", result.detail}});
+  if (result.of_tensors()) write_tensor_fields(result, json);
   return json;
 }
 

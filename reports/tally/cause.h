@@ -19,6 +19,12 @@ enum class Cause : uint32_t {
   bits_as_value,
   low_precision,
   low_precision_input,
+  // These are shown by experiments on inputs of their own.
+  narrow_accumulator,
+  narrow_operands,
+  one_pass_variance,
+  no_max,
+  row_cross_talk,
 };
 
 struct CauseInfo {
@@ -38,6 +44,11 @@ constexpr std::array cause_table{
     CauseInfo{"bits-as-value", "takes the bits, as an integer, for the value"},
     CauseInfo{"low-precision", "keeps only {} significant bits of its result"},
     CauseInfo{"low-precision-input", "keeps only {} significant bits of its input"},
+    CauseInfo{"narrow-accumulator", "adds with at most {} significant bits"},
+    CauseInfo{"narrow-operands", "keeps only {} significant bits of its operands"},
+    CauseInfo{"one-pass-variance", "takes the variance as the mean square less the squared mean"},
+    CauseInfo{"no-max", "takes exp without first subtracting the maximum"},
+    CauseInfo{"row-cross-talk", "lets in elements that the output does not depend on"},
 };
 
 constexpr const CauseInfo& info(Cause kind) { return cause_table[static_cast<size_t>(kind)]; }

@@ -26,6 +26,7 @@ enum class Finding : uint32_t {
   position,
   cross_lane,
   non_monotonic,
+  partial_overflow,
 };
 
 struct FindingInfo {
@@ -60,6 +61,8 @@ constexpr std::array finding_table{
     FindingInfo{Finding::cross_lane, "cross-lane", false,
                 "gives other bits when the neighbouring elements change", true},
     FindingInfo{Finding::non_monotonic, "non-monotonic", false, "steps against the op's direction", true},
+    FindingInfo{Finding::partial_overflow, "partial-overflow", false,
+                "gives infinity or NaN where a partial sum is too large for f32, and the total is not"},
 };
 
 constexpr const FindingInfo& info(Finding kind) { return finding_table[static_cast<size_t>(kind)]; }

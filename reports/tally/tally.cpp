@@ -35,6 +35,7 @@ void each_field(Self& tally, Archive& archive) {
   archive(tally.searched);
   archive(tally.search_findings);
   archive(tally.causes);
+  archive(tally.tensor);
   archive(tally.peaks);
 }
 
@@ -146,6 +147,7 @@ void Tally::merge(const Tally& other) {
   searched += other.searched;
   merge_each(search_findings, other.search_findings);
   causes.insert(causes.end(), other.causes.begin(), other.causes.end());  // One unit finds them all.
+  if (other.tensor) tensor = other.tensor;                                // Likewise.
   merge_each(peaks, other.peaks);
 }
 

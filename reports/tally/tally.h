@@ -16,6 +16,7 @@
 #include "reports/tally/focus.h"
 #include "reports/tally/histogram.h"
 #include "reports/tally/layout.h"
+#include "reports/tally/tensor_figures.h"
 
 namespace lastbit {
 
@@ -109,6 +110,7 @@ struct Tally {
   std::map<InCell<Finding>, Occurrences> search_findings;
 
   std::vector<Explanation> causes;
+  std::optional<TensorFigures> tensor;
 
   // Of all.
   std::map<InCell<Stratum>, Peak> peaks;

@@ -1,5 +1,6 @@
-"""The goals of the other ways in: Python, and recorded files. Each prints its figures, and says whether it holds."""
+"""The goals of Python, recorded files and tensors. Each prints its figures, and says whether it holds."""
 
+import json
 import os
 import subprocess
 import sys
@@ -52,4 +53,22 @@ def recorded(program: Path) -> bool:
     return peaks[1] < 1.2 * peaks[0]
 
 
-GOALS = {"python/exp": python_exp, "python/check": python_check, "recorded": recorded}
+def exact_matmul(program: Path) -> bool:
+    """The whole run counts, with its start, its inputs and its report, less the kernel's own time."""
+    by_mpfr = float(subprocess.check_output([program.parent / "tests" / "yardstick", "dot"])) * 512**2 / 1e9
+    timings = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for side in (256, 512, 1024):
+            options = f"--op matmul --format f32 --shape {side}x{side}x{side} --inputs uniform --jobs 1".split()
+            command = [program, "run", *options, "--python", "numpy:matmul", "--interpreter", sys.executable]
+            megabytes = timed(*command, "-o", f"{folder}/r.json")[1]
+            (cost,) = json.loads(Path(folder, "r.json").read_text())["run"]["costs"]
+            timings[side] = cost["cpu_seconds"] - cost["kernel_seconds"], megabytes
+    print(
+        f"The exact 512x512x512 f32 matmul takes {timings[512][0]:.3f} s, and MPFR {by_mpfr / timings[512][0]:.0f} times that."
+    )
+    print("Memory for the sides 256, 512 and 1024:", ", ".join(f"{size:.0f} MB" for _, size in timings.values()))
+    return bool(by_mpfr >= 50 * timings[512][0] and timings[1024][1] <= 4 * timings[512][1])
+
+
+GOALS = {"exact-matmul": exact_matmul, "python/exp": python_exp, "python/check": python_check, "recorded": recorded}

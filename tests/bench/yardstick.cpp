@@ -11,6 +11,7 @@
 #include <ctime>
 #include <map>
 #include <string_view>
+#include <vector>
 
 namespace {
 
@@ -74,9 +75,29 @@ double ns_per_input(std::string_view format, uint64_t blocks, Reference referenc
   return spent / static_cast<double>(blocks * block);
 }
 
+// One output of a product of f32 matrices with this side, correctly rounded.
+double ns_per_dot_product(size_t side) {
+  std::vector<__mpfr_struct> numbers(2 * side + 1);
+  std::vector<mpfr_ptr> operands;
+  for (__mpfr_struct& number : numbers) {
+    mpfr_init2(&number, 24);
+    mpfr_set_d(&number, std::sin(static_cast<double>(operands.size() * operands.size())), MPFR_RNDN);
+    operands.push_back(&number);
+  }
+  constexpr int repeats = 10'000;
+  const double start = cpu_ns();
+  for (int i = 0; i < repeats; ++i)
+    mpfr_dot(operands.back(), operands.data(), &operands[side], side, MPFR_RNDN);
+  const double spent = cpu_ns() - start;
+  for (mpfr_ptr number : operands) mpfr_clear(number);
+  return spent / repeats;
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
+  if (count == 2 && std::string_view(arguments[1]) == "dot")
+    return std::printf("%.3f\n", ns_per_dot_product(512)) > 0 ? 0 : 1;
   const std::map<std::string_view, Op> ops{
       {"exp", {exp, mpfr_exp}},       {"log", {log, mpfr_log}},       {"tanh", {tanh, mpfr_tanh}},
       {"erf", {erf, mpfr_erf}},       {"sin", {sin, mpfr_sin}},       {"cbrt", {cbrt, mpfr_cbrt}},

@@ -1,5 +1,6 @@
 /* Functions for --symbol: each calling form, and planted faults. */
 #include <fenv.h>
+#include <lastbit/kernel.h>
 #include <math.h>
 #include <signal.h>
 #include <stddef.h>
@@ -167,4 +168,16 @@ float root_hangs(float x) {
 void root_crashes_in_company(const float* in, float* out, size_t n) {
   if (in[0] != in[n - 1]) abort();
   root_array(in, out, n);
+}
+
+/* Along the rows of a matrix, sixteen at a time. */
+void sum_by_sixteens(void* context, const lastbit_array* const* in, const lastbit_array* out) {
+  (void)context;
+  const size_t length = in[0]->shape[1];
+  for (size_t row = 0; row < out->shape[0]; ++row) {
+    double total = 0;
+    for (size_t i = 0; i < (length + 15) / 16 * 16; ++i)
+      total += ((const float*)in[0]->data)[row * length + i];
+    ((float*)out->data)[row] = (float)total;
+  }
 }

@@ -281,6 +281,8 @@ TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
                          "0.5*x*(1+tanh(0.7978845608*(x+0.044715*x^3)))",
                          "log(1+exp(x))",
                          "sin(x)/x",
+                         "(exp(x)-1)/x",
+                         "log1p(x)/x/(1+tanh(x)/x)",
                          "x+1",
                          "3*x",
                          "x*0.1",

@@ -20,7 +20,8 @@
 #define LASTBIT_C_LINKAGE
 #endif
 
-/* Elementwise kernels get arrays of rank 1. A value of fewer than 8 bits has the low bits of a byte. */
+/* Elementwise kernels get arrays of rank 1, and tensor kernels contiguous ones with the last side innermost.
+ * A value of fewer than 8 bits has the low bits of a byte. */
 typedef struct lastbit_array {
   size_t size;
   void* data;
@@ -28,9 +29,12 @@ typedef struct lastbit_array {
   size_t rank;
   const size_t* shape;
   const ptrdiff_t* strides; /* In elements. */
+  /* For a tensor op, the same in all arrays of a call. */
+  size_t axis; /* Of the first input, from 0 up. */
+  double epsilon;
 } lastbit_array;
 
-/* There is one input for each of the op's arguments. */
+/* There is one input for each of the op's arguments. For a tensor op, a null pointer follows them. */
 typedef void (*lastbit_function)(void* context, const lastbit_array* const* inputs,
                                  const lastbit_array* output);
 
@@ -57,7 +61,7 @@ typedef struct lastbit_kernel {
   int saturates;    /* Whether what overflows becomes the largest number. */
 
   /* Instead of `function`: any C function, and its form as --call takes it. `params` in a form is the
-   * context. */
+   * context, and the form `tensors` is that of a lastbit_function. */
   void (*address)(void);
   const char* call;
   /* Those that are not zero are checked against the op and the formats. */

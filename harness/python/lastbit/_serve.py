@@ -10,6 +10,8 @@ import ctypes
 import functools
 import importlib
 import importlib.util
+import inspect
+import math
 import mmap
 import os
 import platform
@@ -110,15 +112,15 @@ class Kernel:
         versions = [f"{name} {sys.modules[name].__version__}" for name in names if name in sys.modules]
         return ", ".join([*versions, f"Python {platform.python_version()}"])
 
-    def bits_of(self, result: Any, length: int) -> Any:
+    def bits_of(self, result: Any, shape: tuple[int, ...]) -> Any:
         root = root_of(type(result))
         if not hasattr(result, "dtype") or not hasattr(result, "shape"):
             raise Refusal(f"the function returned a {type(result).__name__}, not an array of {self.dtypes[1]}")
         dtype = str(getattr(result.dtype, "name", result.dtype)).rpartition(".")[2]
         if dtype != self.dtypes[1] or not getattr(result.dtype, "isnative", True):
             raise Refusal(f"the function returned {result.dtype}, not {self.dtypes[1]}; lastbit converts nothing")
-        if tuple(result.shape) != (length,):
-            raise Refusal(f"the function returned the shape {tuple(result.shape)} for inputs of the shape ({length},)")
+        if tuple(result.shape) != shape:
+            raise Refusal(f"the function returned the shape {tuple(result.shape)}, not {shape}")
         if root == "torch":
             return result.detach().cpu().view(getattr(sys.modules[root], self.out_bits.name)).numpy()
         if type(result) is self.numpy.ndarray:
@@ -144,10 +146,38 @@ class Kernel:
         results = map(function, *(inputs if wrap is None else [map(wrap, views) for views in inputs]))
         for row, result in enumerate(results):
             usual = type(result) is numpy.ndarray and result.dtype is self.out_type and result.shape == shape
-            outputs[row] = result.view(self.out_bits) if usual else self.bits_of(result, length)
+            outputs[row] = result.view(self.out_bits) if usual else self.bits_of(result, shape)
             calls -= 1
         if calls != 0:
             raise Refusal("the function raised StopIteration")
+
+    def call_tensors(self, memory: mmap.mmap, op: str, axis: str, epsilon: str, *layouts: str) -> None:
+        def view(layout: str, dtype: Any) -> Any:
+            place, *shape = (int(number) for number in layout.split("x") if number)
+            return self.numpy.frombuffer(memory, dtype, math.prod(shape), place).reshape(shape)
+
+        operands = [view(layout, self.in_type) for layout in layouts[:-1]]
+        operands = list(map(self.wrap, operands)) if self.wrap else operands
+        try:
+            parameters = dict(inspect.signature(self.function).parameters)
+        except (TypeError, ValueError):
+            parameters = {}
+        # PyTorch's own functions do not tell their parameters.
+        names = parameters or (["dim"] if root_of(self.function) == "torch" and len(operands) == 1 else [])
+        known: dict[str, float] = {"axis": int(axis), "dim": int(axis)} if op != "add_n" else {}
+        if "_norm" in op:
+            known.update(eps=float(epsilon), epsilon=float(epsilon))
+        needed = [one for one in parameters.values() if one.default is one.empty and one.kind is not one.VAR_KEYWORD]
+        if op == "add_n" and len(needed) < 2 and not any(one.kind is one.VAR_POSITIONAL for one in needed):
+            operands = [operands]
+        output = view(layouts[-1], self.out_bits)
+        result = self.function(*operands, **{name: known[name] for name in names if name in known})
+        output[...] = self.bits_of(result, output.shape)
+
+
+def shared(path: str) -> mmap.mmap:
+    with open(path, "r+b") as file:
+        return mmap.mmap(file.fileno(), 0)
 
 
 class Server:
@@ -170,7 +200,7 @@ class Server:
         self.kernel, file = self.kernels[words]
         return ["strided", self.kernel.describe(), file]
 
-    def call(self, *words: str) -> list[str]:
+    def call(self, verb: str, *words: str) -> list[str]:
         kernel = self.kernel
         # Unless told, JAX narrows every 64-bit input.
         config = sys.modules["jax"].config if kernel.tensors == "jax" and "64" in "".join(kernel.dtypes) else None
@@ -179,7 +209,10 @@ class Server:
             if config:
                 config.update("jax_enable_x64", True)
             with kernel.numpy.errstate(all="ignore"):
-                kernel.call(self.memory, *map(int, words))
+                if verb == "call":
+                    kernel.call(self.memory, *map(int, words))
+                else:
+                    kernel.call_tensors(self.tensor_memory, *words)
         finally:
             if config:
                 config.update("jax_enable_x64", before)
@@ -187,16 +220,17 @@ class Server:
 
     def answer(self, verb: str, *words: str) -> list[str]:
         if verb == "map":
-            with open(words[0], "r+b") as file:
-                self.memory = mmap.mmap(file.fileno(), 0)
+            self.memory = shared(words[0])
             self.start = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
-        if verb not in ("open", "call"):
+        if verb == "map_tensors":
+            self.tensor_memory = shared(words[0])
+        if verb not in ("open", "call", "tensors"):
             return []
         own = ctypes.create_string_buffer(1024)
         self.libm.fegetenv(own)
         self.libm.fesetenv(ctypes.c_void_p(self.start))
         try:
-            return self.open(*words) if verb == "open" else self.call(*words)
+            return self.open(*words) if verb == "open" else self.call(verb, *words)
         finally:
             self.libm.fegetenv(ctypes.c_void_p(self.start + 1024))
             self.libm.fesetenv(own)
