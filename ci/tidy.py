@@ -16,8 +16,8 @@ def main(build: Path) -> int:
         for entry in json.loads((build / "compile_commands.json").read_text())
         if not entry["file"].endswith(".cu")
     ]
-    # Eigen's kernels are built six times from the same lines; every other file is checked for each target.
-    unique = {entry["file"] if "eigen" in entry["file"] else entry["command"]: entry for entry in commands}
+    # Eigen's kernels are built up to six times from the same lines; every other file is checked for each target.
+    unique = {entry["file"] if "eigen3" in entry["command"] else entry["command"]: entry for entry in commands}
     files = sorted({entry["file"] for entry in commands})
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "compile_commands.json").write_text(json.dumps(list(unique.values())))

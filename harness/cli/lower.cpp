@@ -32,7 +32,7 @@ class Examiner {
   std::string objection(const GraphFile& file) {
     Catalog catalog{kernels_.host, {}};
     try {
-      catalog.entries = graph_entries(file, "", kernels_.entries);
+      catalog.entries = graph_entries(file, "", kernels_.entries, true);
     } catch (const Error& lack) {
       if (names_.empty()) throw;
       return lack.what();

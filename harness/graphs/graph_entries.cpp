@@ -54,7 +54,7 @@ Entry entry_for(const Graph& graph, const std::string& name, const Kit& kit) {
 }  // namespace
 
 std::vector<Entry> graph_entries(const GraphFile& file, const std::string& suffix,
-                                 const std::vector<Entry>& kernels) {
+                                 const std::vector<Entry>& kernels, bool idle_variants) {
   Graph graph = with_casts(file);
   std::set<std::pair<std::string, std::string>> seen;
   std::vector<Entry> entries;
@@ -65,7 +65,7 @@ std::vector<Entry> graph_entries(const GraphFile& file, const std::string& suffi
     const Kit kit = kit_for(graph, {name, kernel.target()}, kernels);
     if (!nearest || kit.by_node.size() > nearest->by_node.size()) nearest = kit;
     const auto its_own = [&](const auto& part) { return part.second->name.starts_with(name + '/'); };
-    if (!kit.missing.empty() || std::ranges::none_of(kit.by_node, its_own)) continue;
+    if (!kit.missing.empty() || (!idle_variants && std::ranges::none_of(kit.by_node, its_own))) continue;
     const std::string whole = fmt::format("{}/graph:{}/{}{}", name, file.name, file.format->name, suffix);
     graph.alone.reset();
     entries.push_back(entry_for(graph, whole, kit));
