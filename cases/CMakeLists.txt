@@ -15,3 +15,7 @@ lastbit_add_kernels(lastbit_arithmetic SOURCES arithmetic.cpp OPTIONS -frounding
   DIRECTORY "${kernels}/arithmetic")
 lastbit_add_kernels(lastbit_tensors SOURCES tensors.cpp LIBRARIES Eigen3::Eigen DIRECTORY "${kernels}/tensors")
 add_custom_target(lastbit_cases DEPENDS lastbit_tensors lastbit_eigen lastbit_eigen_no_fast_math lastbit_libm lastbit_casts lastbit_arithmetic)
+if(APPLE)
+  lastbit_add_kernels(lastbit_vforce SOURCES accelerate.cpp LIBRARIES "-framework Accelerate" DIRECTORY "${kernels}/vforce")
+  add_dependencies(lastbit_cases lastbit_vforce)
+endif()

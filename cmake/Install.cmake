@@ -10,7 +10,7 @@ set_property(TARGET lastbit PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS lastbit lastbit_worker RUNTIME DESTINATION ${program_folder})
 install(DIRECTORY "${PROJECT_BINARY_DIR}/kernels" DESTINATION ${program_folder})
 install(DIRECTORY harness/include/ DESTINATION include)
-install(DIRECTORY cases/budgets cases/suites reports/schema DESTINATION share/lastbit)
+install(DIRECTORY cases/budgets cases/graphs cases/suites reports/schema DESTINATION share/lastbit)
 
 include(CMakePackageConfigHelpers)
 configure_package_config_file(harness/cmake/lastbitConfig.cmake.in package/lastbitConfig.cmake

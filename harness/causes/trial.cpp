@@ -68,7 +68,7 @@ std::vector<Explanation> Trial::candidates() const {
   return all;
 }
 
-std::vector<Explanation> Trial::suspects(const Exact& exact, const Tally& tally) {
+std::vector<Explanation> Trial::suspects(const Exact& exact, const Tally& tally, bool of_all_inputs) {
   std::map<Input, Bits> wrong;
   for (const auto& [key, peak] : tally.peaks) {
     const Example& seen = peak.example;
@@ -81,8 +81,11 @@ std::vector<Explanation> Trial::suspects(const Exact& exact, const Tally& tally)
       std::ranges::any_of(tally.peaks, [](const auto& entry) {
         return entry.first.kind != Stratum::flushed && entry.second.steps > 0;
       });
+  const bool any_other = std::ranges::any_of(
+      tally.slices, [](const auto& entry) { return entry.second.misrounded + entry.second.excused > 0; });
   Trial trial(exact, Oracle::mpfr);
-  std::vector<Explanation> candidates = any_wrong ? trial.candidates() : std::vector<Explanation>();
+  std::vector<Explanation> candidates =
+      (of_all_inputs ? any_wrong : any_other) ? trial.candidates() : std::vector<Explanation>();
   if (wrong.empty()) return candidates;
   std::vector<Input> inputs;
   std::vector<Bits> got;
@@ -215,13 +218,25 @@ void Trial::test(std::span<const Bits> got, std::vector<Explanation>& candidates
   candidates = std::move(standing);
 }
 
-void Trial::conclude(std::vector<Explanation>& candidates) {
+void Trial::conclude(const Exact& exact, Tally& tally) {
+  if (tally.causes.empty() || exact.op().of_tensors) return;
+  const std::vector<Explanation> fitting = suspects(exact, tally);
+  std::vector<Explanation> candidates;
+  for (Explanation model : tally.causes) {
+    const auto fit = std::ranges::find_if(fitting, [&](const Explanation& other) {
+      return other.kind == model.kind && (other.bits == model.bits || model.kind == Cause::low_precision);
+    });
+    if (fit == fitting.end()) continue;
+    model.bits = std::max(model.bits, fit->bits);
+    candidates.push_back(model);
+  }
   // A few short results may be chance, and a constant has no precision to speak of.
   std::erase_if(candidates, [](const Explanation& model) {
     return model.explained == 0 ||
            (model.kind == Cause::low_precision && (model.explained < 16 || model.bits < 3));
   });
   if (candidates.size() > 1) candidates.resize(1);
+  tally.causes = candidates;
 }
 
 }  // namespace lastbit

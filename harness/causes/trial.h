@@ -16,14 +16,17 @@ class Trial {
   // All that could apply to this op in these formats.
   [[nodiscard]] std::vector<Explanation> candidates() const;
   // Those that reproduce a tally's examples, which is quick to tell and rules out most.
-  static std::vector<Explanation> suspects(const Exact& exact, const Tally& tally);
+  // The tally of only some inputs gives no fewer of those that explain any of them.
+  static std::vector<Explanation> suspects(const Exact& exact, const Tally& tally, bool of_all_inputs = true);
 
   // The inputs must last until the next block.
   void load(const InputBlock& inputs);
   // Removes the candidates that miss a result. NaNs, infinities and flushed zeros are left to their findings.
   void test(std::span<const Bits> got, std::vector<Explanation>& candidates);
-  // Once all blocks are done: keeps those that explain something, and that no simpler one makes needless.
-  static void conclude(std::vector<Explanation>& candidates);
+  // Once all blocks are done: keeps, of tally.causes, one that fits the tally's examples too, that explains
+  // something,
+  // and that no simpler one makes needless.
+  static void conclude(const Exact& exact, Tally& tally);
 
  private:
   struct Answers;

@@ -8,6 +8,7 @@ namespace lastbit {
 enum ExitStatus { exit_ok = 0, exit_faulty = 1, exit_error = 2 };
 
 void add_run_command(CLI::App& app, int& status);
+void add_merge_command(CLI::App& app, int& status);
 void add_show_command(CLI::App& app);
 void add_diff_command(CLI::App& app, int& status);
 void add_gate_command(CLI::App& app, int& status);

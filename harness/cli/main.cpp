@@ -20,6 +20,7 @@ int run_program(int count, char** arguments) {
   app.set_version_flag("--version", "lastbit " LASTBIT_VERSION);
   app.require_subcommand(0, 1);
   add_run_command(app, status);
+  add_merge_command(app, status);
   add_show_command(app);
   add_diff_command(app, status);
   add_gate_command(app, status);

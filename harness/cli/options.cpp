@@ -205,13 +205,17 @@ std::vector<Report> read_reports(const std::vector<std::string>& files, const Ca
     reading.push_back(
         std::async(files.size() <= 8 ? std::launch::async : std::launch::deferred, read_report_file, file));
   std::vector<Report> reports;
+  for (std::future<Report>& report : reading) reports.push_back(report.get());
+  check_filter(filter, reports);
+  return reports;
+}
+
+void check_filter(const CaseFilter& filter, std::span<const Report> reports) {
   std::vector<std::pair<std::string, std::string>> available;
-  for (std::future<Report>& report : reading) {
-    for (const Result& result : reports.emplace_back(report.get()).results)
-      available.emplace_back(result.name, result.target);
+  for (const Report& report : reports) {
+    for (const Result& result : report.results) available.emplace_back(result.name, result.target);
   }
   if (!filter.cases.empty() || !filter.targets.empty()) filter.check(available);
-  return reports;
 }
 
 }  // namespace lastbit

@@ -57,6 +57,7 @@ struct OutputOptions {
 void check_not_among(const std::string& output, const std::vector<std::vector<std::string>>& inputs);
 
 // Throws if the filter selects none of their results.
+void check_filter(const CaseFilter& filter, std::span<const Report> reports);
 std::vector<Report> read_reports(const std::vector<std::string>& files, const CaseFilter& filter = {});
 
 }  // namespace lastbit

@@ -2,6 +2,7 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/kernels/host.h"
+#include "harness/plan/checkpoint.h"
 #include "harness/plan/choose_inputs.h"
 #include "harness/plan/measure.h"
 #include "harness/recorded/recorded.h"
@@ -24,6 +25,8 @@ struct RunOptions {
   BudgetOptions budgets;
   unsigned jobs = usable_cores();
   std::string oracle = "fast";
+  Shard shard;
+  bool resume = false;
   std::string output = "lastbit-report.json";
 };
 
@@ -62,7 +65,12 @@ Report make_report(RunOptions& options, const std::optional<Budgets>& budgets) {
   KernelOptions& kernels = options.kernels;
   const auto how = [&] {
     return MeasureOptions{options.oracle == "mpfr" ? Oracle::mpfr : Oracle::fast,
-                          kernels.selection.served ? 1 : options.jobs, kernels.workers};
+                          kernels.selection.served ? 1 : options.jobs,
+                          kernels.workers,
+                          kernels.request.launch.environment,
+                          options.shard,
+                          kernels.selection.served ? "" : checkpoint_path(options.output),
+                          options.resume};
   };
   if (!kernels.selection.outputs.empty()) {
     kernels.request.selections = {kernels.selection};
@@ -93,17 +101,25 @@ int run(RunOptions& options) {
   report.run.request = options.kernels.request;
 
   // The summary survives a report that cannot be written, and the report a summary that nobody reads.
-  const std::string summary = render_text(report, {}, View::automatic);
+  const std::string summary = report.shards
+                                  ? fmt::format("Shard {} of {} is done; `lastbit merge` joins them.\n",
+                                                options.shard.number, options.shard.count)
+                                  : render_text(report, {}, View::automatic);
   try {
     write_file(options.output, write_report(report));
   } catch (const Error&) {
     fmt::print("{}", summary);
     throw;
   }
+  std::error_code none;
+  std::filesystem::remove(checkpoint_path(options.output), none);
   fmt::print("{}\nReport: {} ({:.1f} s)\n", summary, printable(options.output), report.run.seconds);
-  if (!gate_options.budgets) {
-    return std::ranges::count(report.results, Status::incomplete, &Result::status) > 0 ? exit_faulty
-                                                                                       : exit_ok;
+  // A shard has no verdict of its own.
+  if (!gate_options.budgets || report.shards) {
+    const auto died = [](const Result& result) {
+      return std::ranges::any_of(result.findings, &FindingReport::fatal);
+    };
+    return std::ranges::any_of(report.results, died) ? exit_faulty : exit_ok;
   }
   const Verdict verdict = gate({&report, 1}, gate_options);
   Document document = gate_document({&report, 1}, verdict);
@@ -169,6 +185,17 @@ void add_run_command(CLI::App& app, int& status) {
     outputs->excludes(name);
     save->excludes(name);
   }
+  command
+      .add_option_function<std::string>(
+          "--shard", [options](const std::string& text) { options->shard = Shard::parse(text); },
+          "Only this part of the run, for `lastbit merge`")
+      ->type_name("I/N")
+      ->excludes(outputs)
+      ->excludes(save)
+      ->excludes("--served");
+  command.add_flag("--resume", options->resume, "Go on from where the same command stopped")
+      ->excludes(outputs)
+      ->excludes(save);
   options->budgets.add_to(command, true);
   command.add_option("-j,--jobs", options->jobs, "Worker processes, by default one for each core")
       ->check(CLI::Range(1, 1024).description(""));

@@ -24,16 +24,26 @@ Report only(Report report, const CaseFilter& filter) {
   return report;
 }
 
+void show_page(const ShowOptions& options) {
+  const std::optional<Budgets> budgets = options.budgets.load();
+  History history;
+  const std::vector<Report> reports = read_nights(options.files, history);
+  check_filter(options.filter, reports);
+  options.output.write(render_html(results_document(reports, options.filter), reports,
+                                   budgets ? &*budgets : nullptr, history));
+}
+
 void show(const ShowOptions& options) {
   const OutputOptions& output = options.output;
   if (output.form == "json" && options.files.size() > 1) throw Error("--as json takes one report");
   if (output.form != "html" && !options.budgets.files.empty())
     throw Error("show only draws budgets, with --as html; `lastbit gate` checks them");
   output.check({options.files, options.budgets.files});
+  if (output.form == "html") return show_page(options);
   const std::vector<Report> reports = read_reports(options.files, options.filter);
   if (output.form == "json") return output.write(write_report(only(reports[0], options.filter)));
   if (output.form != "text")
-    return output.write(results_document(reports, options.filter), reports, options.budgets.load(), true);
+    return output.write(results_document(reports, options.filter), reports, {}, true);
 
   const View view = options.table ? View::table : options.full ? View::full : View::automatic;
   std::string text;

@@ -87,7 +87,7 @@ function(_lastbit_add_module name target variant)
   # With one exported symbol, no module can run another target's copy of an inline function.
   if(APPLE)
     target_link_options(${module} PRIVATE "LINKER:-exported_symbol,_lastbit_kernels_v1")
-  else()
+  elseif(NOT WIN32)
     target_link_options(${module} PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/module.map")
   endif()
 

@@ -45,6 +45,7 @@ Entry entry_for(const Graph& graph, const std::string& name, const Kit& kit) {
     entry.kernel.parts[node] = {part->kernel.source, part->kernel.index};
     if (entry.skipped.empty()) entry.skipped = part->skipped;
     hashes.insert(part->build.hash);
+    entry.dependencies += part->dependencies;
     entry.build.libraries.insert(part->build.libraries.begin(), part->build.libraries.end());
   }
   if (hashes.size() > 1) entry.build.hash = digest_of(fmt::format("{}", fmt::join(hashes, ""))).hex();

@@ -1,12 +1,11 @@
 #include "harness/kernels/channel.h"
 
-#include <poll.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <thread>
 
+#include "harness/kernels/system.h"
 #include "oracles/support/error.h"
 
 namespace lastbit {
@@ -43,21 +42,9 @@ void transmit(Transfer transfer, int descriptor, const Message& message) {
   transfer_all(transfer, descriptor, bytes.data(), bytes.size());
 }
 
-void end_on_hangup(int descriptor) {
-  std::thread([descriptor] {
-    // macOS reports a hang-up only with an event, and then at every request too: hence the pause.
-    for (pollfd peer{descriptor, POLLIN, 0}; poll(&peer, 1, 0) <= 0 || (peer.revents & POLLHUP) == 0;)
-      poll(nullptr, 0, 200);
-    _exit(0);
-  }).detach();
-}
-
 }  // namespace
 
-void send_message(int socket, const Message& message) {
-  transmit([](int to, const uint8_t* bytes, size_t size) { return send(to, bytes, size, MSG_NOSIGNAL); },
-           socket, message);
-}
+void send_message(int socket, const Message& message) { transmit(os::send_quietly, socket, message); }
 
 std::optional<Message> receive_message(int descriptor) {
   Header header;
@@ -79,7 +66,10 @@ std::optional<Message> receive_message(int descriptor) {
 }
 
 void serve_messages(int in, int out, const std::function<Message(const Message&)>& answer) {
-  end_on_hangup(in);
+  std::thread([in] {
+    os::wait_for_hangup(in);
+    _exit(0);
+  }).detach();
   while (const std::optional<Message> request = receive_message(in)) {
     try {
       transmit(write, out, answer(*request));

@@ -52,11 +52,10 @@ class GuardWatch {
   Touch take();
 
  private:
-  static void on_fault(int signal, siginfo_t* fault, void* context);
+  static bool open_guard(const std::byte* address);
 
   std::span<GuardedBuffer> buffers_;
   std::array<volatile std::sig_atomic_t, 160> faults_{};  // For each guard.
-  std::array<struct sigaction, 2> earlier_{};
 };
 
 // Calls `visit` with the array as one of the format's unsigned integers.

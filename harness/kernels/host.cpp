@@ -12,7 +12,7 @@
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #include <sys/sysctl.h>
-#else
+#elif defined(__linux__)
 #include <sched.h>
 #include <sys/auxv.h>
 #endif
@@ -115,6 +115,10 @@ Features detect_features() {
 const Host& this_host() {
 #ifdef __APPLE__
   static const Host host{architecture, cpu_name(), "macos", system_value<int>("sysctl.proc_translated") != 0};
+#elif defined(_WIN32)
+  // Wine names itself among the variables that it sets.
+  static const Host host{architecture, cpu_name(), "windows",
+                         under_qemu() || std::getenv("WINEDATADIR") != nullptr};
 #else
   static const Host host{architecture, cpu_name(), "linux", under_qemu()};
 #endif
@@ -122,6 +126,15 @@ const Host& this_host() {
 }
 
 std::map<std::string, bool> cpu_features() { return detect_features(); }
+
+std::string cpu_model() {
+#ifdef __x86_64__
+  // Without the stepping.
+  return fmt::format("{:#x}", cpuid(1).a >> 4);
+#else
+  return "";
+#endif
+}
 
 std::filesystem::path program_path() {
 #ifdef __APPLE__
@@ -135,7 +148,7 @@ std::filesystem::path program_path() {
 }
 
 unsigned usable_cores() {
-#ifndef __APPLE__
+#ifdef __linux__
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<unsigned>(CPU_COUNT(&allowed));
 #endif

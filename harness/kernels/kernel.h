@@ -138,8 +138,9 @@ struct Description {
   std::string file;
   std::string hash;
   std::vector<KernelInfo> kernels;
+  std::string dependencies{};  // A hash of the other code that has been loaded for kernels so far.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, file, hash, kernels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, file, hash, kernels, dependencies)
 
 struct Library {
   Description description;
@@ -148,11 +149,12 @@ struct Library {
 
 struct MachineInfo {
   Host host;
+  std::string model;
   std::map<std::string, bool>
       features;  // All that lastbit knows of its architecture, and whether it has them.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Host, arch, cpu, os, emulated)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineInfo, host, features)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineInfo, host, model, features)
 
 // Where kernels run: this process, or one behind a launcher.
 class Machine {

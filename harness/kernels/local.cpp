@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <fstream>
 
 #include "harness/kernels/call_form.h"
 #include "harness/kernels/host.h"
@@ -141,7 +142,25 @@ KernelInfo checked(KernelInfo info) {
   return info;
 }
 
-MachineInfo LocalMachine::info() { return {this_host(), cpu_features()}; }
+MachineInfo LocalMachine::info() { return {this_host(), cpu_model(), cpu_features()}; }
+
+// An adapter stays the same when the library behind it is rebuilt. Of our own libraries, kernels share the C
+// library's mathematics.
+std::string LocalMachine::hash_dependencies() {
+  std::set<std::string> hashes;
+  for (const std::string& path : os::loaded_libraries()) {
+    if (std::ranges::count(own_libraries_, path) > 0 && path.find("/libm.so") == std::string::npos) continue;
+    const auto [known, first_time] = hashes_.try_emplace(path);
+    std::ifstream file(first_time ? path : "", std::ios::binary);
+    for (std::string part(first_time ? 1 << 18 : 0, 0);
+         file.read(part.data(), std::ssize(part)).gcount() > 0;)
+      known->second = digest_of(known->second +
+                                digest_of(std::span(part.data(), static_cast<size_t>(file.gcount()))).hex())
+                          .hex();
+    hashes.insert(known->second);
+  }
+  return digest_of(std::accumulate(hashes.begin(), hashes.end(), std::string())).hex();
+}
 
 const Library& LocalMachine::library(const Source& source) {
   const std::string key =
@@ -150,12 +169,12 @@ const Library& LocalMachine::library(const Source& source) {
 
   Loaded loaded;
   const bool changed = changes_fp_state(FpControl::of({}), [&] { loaded = load(source); });
-  const std::filesystem::path path = SharedLibrary::path_of(loaded.address);
+  const std::filesystem::path path = os::path_of(loaded.address);
   // macOS keeps its system libraries in a cache, not in files.
   const std::string hash =
       digest_of(std::filesystem::exists(path) ? read_file(path) : path.string() + this_host().cpu).hex();
   if (changed) changing_fp_state_.insert(hash);
-  Library library{{path.filename().string(), hash, {}}, {}};
+  Library library{{path.filename().string(), hash, {}, hash_dependencies()}, {}};
   for (auto& [info, call, call_tensors] : loaded.kernels) {
     info.changes_fp_state_on_loading = changing_fp_state_.contains(hash);
     library.description.kernels.push_back(info);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "harness/kernels/stage.h"
+#include "harness/kernels/system.h"
 
 namespace lastbit {
 
@@ -16,6 +17,10 @@ class LocalMachine final : public Machine {
   const Library& library(const Source& source) override;
 
  private:
+  std::string hash_dependencies();
+
+  std::vector<std::string> own_libraries_ = os::loaded_libraries();
+  std::map<std::string, std::string> hashes_;  // By path.
   std::map<std::string, Library> libraries_;
   std::set<std::string> changing_fp_state_;  // By their hashes, since only the first loading shows it.
   Stage stage_;

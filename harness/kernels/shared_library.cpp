@@ -1,25 +1,16 @@
 #include "harness/kernels/shared_library.h"
 
-#include <dlfcn.h>
-
 #include <array>
 #include <filesystem>
 #include <fstream>
 #include <map>
 
 #include "harness/kernels/host.h"
+#include "harness/kernels/system.h"
 #include "oracles/support/error.h"
 
 namespace lastbit {
 namespace {
-
-// A math library that calls its own exp() must not get the one that lastbit links. The address sanitizer
-// cannot work that way.
-#if defined(RTLD_DEEPBIND) && !defined(LASTBIT_SANITIZE)
-constexpr int open_flags = RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND;
-#else
-constexpr int open_flags = RTLD_NOW | RTLD_LOCAL;
-#endif
 
 // glibc says "No such file" of a library for another machine.
 void check_architecture(const std::string& path) {
@@ -40,8 +31,8 @@ void* open_library(const std::string& name) {
   // The loader does not look for a bare name in the current folder.
   const std::string path =
       std::filesystem::is_regular_file(name) ? std::filesystem::absolute(name).string() : name;
-  if (void* handle = dlopen(path.c_str(), open_flags)) return handle;
-  const std::string reason = dlerror();
+  std::string reason;
+  if (void* handle = os::open_library(path, reason)) return handle;
   check_architecture(name);
   throw Error("cannot load {}: {}", name,
               reason.starts_with(path + ": ") ? reason.substr(path.size() + 2) : reason);
@@ -51,25 +42,16 @@ void* open_library(const std::string& name) {
 
 SharedLibrary::SharedLibrary(std::string name) : name_(std::move(name)), handle_(open_library(name_)) {}
 
-void* SharedLibrary::find(const std::string& symbol) const { return dlsym(handle_, symbol.c_str()); }
+void* SharedLibrary::find(const std::string& symbol) const { return os::find_symbol(handle_, symbol); }
 
 void* SharedLibrary::own_symbol(const std::string& symbol) const {
   void* address = find(symbol);
   if (address == nullptr)
     throw Error("{} has no symbol '{}'; a C++ function needs extern \"C\"", name_, symbol);
-#ifndef __APPLE__  // There, libraries such as Accelerate are umbrellas over the ones that hold the code.
-  const std::string owner = path_of(address);
-  if (dlopen(owner.c_str(), RTLD_LAZY | RTLD_NOLOAD) != handle_) {
+  if (!os::holds(handle_, address))
     throw Error("{} has no symbol '{}' of its own; to measure the one that it imports, use --lib {}", name_,
-                symbol, owner);
-  }
-#endif
+                symbol, os::path_of(address));
   return address;
-}
-
-std::string SharedLibrary::path_of(const void* symbol) {
-  Dl_info info{};
-  return dladdr(symbol, &info) != 0 ? info.dli_fname : "";
 }
 
 }  // namespace lastbit

@@ -13,8 +13,6 @@ class SharedLibrary {
   // Throws unless this library defines it: the loader would also look in those that it depends on.
   [[nodiscard]] void* own_symbol(const std::string& symbol) const;
 
-  static std::string path_of(const void* symbol);
-
  private:
   std::string name_;
   void* handle_;

@@ -64,6 +64,7 @@ std::vector<Entry> entries_of(const Source& source, Worker& worker) {
                        info,
                        build,
                        why_skipped(worker.machine(), info.features)});
+    entries.back().dependencies = description.dependencies;
   }
   return entries;
 }
@@ -192,7 +193,8 @@ Catalog catalog(const Request& request, const WorkerOptions& options) {
   std::erase_if(entries,
                 [&](const Entry& entry) { return !request.filter.selects(entry.name, entry.target()); });
   std::ranges::stable_sort(entries, {}, &Entry::name);
-  return {worker.machine().host, std::move(entries)};
+  return {worker.machine().host, std::move(entries),
+          nlohmann::json{worker.machine().model, worker.machine().features}.dump()};
 }
 
 Catalog kernels_of(const Selection& selection, const Request& request, const WorkerOptions& options) {

@@ -16,6 +16,7 @@ struct Entry {
   Mode mode{};
   size_t selection = 0;  // Which one it comes from.
   std::shared_ptr<const InputSpec> inputs{};
+  std::string dependencies{};  // As a Description has them.
 
   [[nodiscard]] const std::string& target() const { return kernel.source.target; }
 };
@@ -23,6 +24,7 @@ struct Entry {
 struct Catalog {
   Host host;
   std::vector<Entry> entries;  // By case, and then in the order of their targets.
+  std::string cpu_kind{};      // Its model and its features.
 };
 
 // Throws if a selection, or the filter over all of them, leaves nothing.

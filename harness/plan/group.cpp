@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "harness/causes/trial.h"
+#include "harness/plan/pieces.h"
 #include "harness/probes/schedule.h"
 #include "harness/search/chain.h"
 #include "oracles/inputs/quick.h"
 #include "oracles/support/error.h"
 #include "oracles/tensors/exact_tensors.h"
-#include "reports/report/conclude.h"
+#include "reports/tally/archive.h"
 
 namespace lastbit {
 namespace {
@@ -42,29 +43,65 @@ constexpr std::array search_rounds{Round{8, 0, 20}, Round{16, 16, 30}, Round{8, 
 
 }  // namespace
 
-Group::Group(Subject subject, const std::vector<const Entry*>& entries)
-    : subject_(std::move(subject)),
+Group::Group(const Work& work)
+    : subject_(work.subject),
       inputs_(subject_.inputs, subject_.exact()),
+      piece_(work.piece),
+      pieces_(work.pieces),
       cost_{subject_.short_op(),
             subject_.format + subject_.mode.suffix() + tensor_suffix(subject_.mode.tensor)} {
-  for (const Entry* entry : entries) {
+  for (const Entry* entry : work.entries) {
     members_.push_back({entry});
     members_.back().tally.focus = entry->kernel.focus;
   }
-  if (find_op(subject_.op).of_tensors) {
-    units_.push_back({{Unit::Kind::sweep, 0, inputs_.block_count()}});
-    waiting_.push_back(0);
-    return;
-  }
+  add_units();
+  merged_units_ = first_unit_ = units_.size() * piece_ / pieces_;
+  end_unit_ = units_.size() * (piece_ + 1) / pieces_;
+  for (size_t unit = first_unit_; unit < end_unit_; ++unit) waiting_.push_back(unit);
+}
+
+void Group::add_units() {
+  if (find_op(subject_.op).of_tensors)
+    return units_.push_back({{Unit::Kind::sweep, 0, inputs_.block_count()}});
   if (inputs_.exhaustive() && inputs_.size() > quick_sample_size(*subject_.exact().formats().in))
     probe_inputs_.emplace(subject_.probe_inputs(), subject_.exact());
   add_blocks(inputs_, Unit::Kind::sweep);
   if (probe_inputs_) add_blocks(*probe_inputs_, Unit::Kind::probe);
   if (!inputs_.exhaustive() && subject_.inputs.search > 0) add_search();
   units_.push_back({{Unit::Kind::explain, 0, (probe_inputs_ ? *probe_inputs_ : inputs_).block_count(),
-                     probe_inputs_.has_value()},
+                     probe_inputs_.has_value(), pieces_ > 1},
                     units_.size()});
-  for (size_t unit = 0; unit < units_.size(); ++unit) waiting_.push_back(unit);
+}
+
+// A death in a unit that is not merged yet will happen again.
+std::vector<uint8_t> Group::save() const {
+  std::vector<uint8_t> bytes;
+  Packer packer{bytes};
+  packer(merged_units_), packer(cost_.cpu_seconds), packer(cost_.kernel_seconds), packer(cost_.mpfr_calls);
+  for (const auto& [entry, tally, stop, singly, searched, leads] : members_) {
+    pack(tally, bytes), pack(searched, bytes), packer(leads), packer(stop && stop->unit < merged_units_);
+    if (stop && stop->unit < merged_units_)
+      packer(stop->unit), packer(stop->death.kind), packer(stop->death.activity),
+          packer(std::vector(stop->death.reason.begin(), stop->death.reason.end()));
+  }
+  return bytes;
+}
+
+void Group::restore(std::span<const uint8_t> bytes) {
+  Unpacker unpacker{bytes};
+  unpacker(merged_units_), unpacker(cost_.cpu_seconds), unpacker(cost_.kernel_seconds),
+      unpacker(cost_.mpfr_calls);
+  std::erase_if(waiting_, [&](size_t unit) { return unit < merged_units_; });
+  for (auto& [entry, tally, stop, singly, searched, leads] : members_) {
+    tally.merge(unpack_tally(bytes));
+    searched = unpack_tally(bytes);
+    unpacker(leads);
+    if (!unpacker.next<bool>()) continue;
+    std::vector<char> reason;
+    stop = Stop{};
+    unpacker(stop->unit), unpacker(stop->death.kind), unpacker(stop->death.activity), unpacker(reason);
+    stop->death.reason.assign(reason.begin(), reason.end());
+  }
 }
 
 void Group::add_blocks(const InputSet& inputs, Unit::Kind kind) {
@@ -93,7 +130,7 @@ std::optional<KernelRef> Group::request_for(const Member& member, size_t unit) c
   if (member.stop && member.stop->unit == unit) request.visits = member.stop->death.activity.visit;
   if (const size_t leads = std::min(units_[unit].leads, member.leads.size()))
     request.lead = {member.leads[units_[unit].unit.first % leads]};
-  if (units_[unit].unit.kind != Unit::Kind::explain) return request;
+  if (units_[unit].unit.kind != Unit::Kind::explain || pieces_ > 1) return request;
   request.suspects = Trial::suspects(subject_.exact(), member.tally);
   return request.suspects.empty() ? std::nullopt : std::optional(request);
 }
@@ -201,23 +238,29 @@ FindingReport Group::explain_death(const Member& member, const WorkerOptions& op
           .reason = reason};
 }
 
+Result Group::blank_result(const Entry& entry) {
+  const Signature formats = Signature::parse(entry.info.format);
+  return {.name = entry.name,
+          .target = entry.target(),
+          .op = entry.info.op,
+          .formats = find_op(entry.info.op).of_tensors ? formats.indexed() : formats,
+          .status = entry.skipped.empty() ? Status::incomplete : Status::skipped,
+          .reason = entry.skipped,
+          .mode = entry.mode,
+          .build = entry.build.hash,
+          .contract = entry.info.contract};
+}
+
 void Group::add_to(Report& report, const WorkerOptions& options) const {
   const InputSetRecord record = record_inputs(subject_.inputs, inputs_, report);
   for (const Member& member : members_) {
-    const Entry& entry = *member.entry;
-    Result result{.name = entry.name,
-                  .target = entry.target(),
-                  .op = subject_.op,
-                  .formats = subject_.exact().formats()};
-    result.status = member.stop ? Status::incomplete : Status::complete;
-    result.build = entry.build.hash;
-    result.mode = subject_.mode;
-    result.contract = entry.info.contract;
+    Result result = blank_result(*member.entry);
     result.input_set = record;
-    if (member.stop) result.findings.push_back(explain_death(member, options));
-    conclude(member.tally, inputs_, result, report);
-    report.builds.try_emplace(entry.build.hash, entry.build);
-    report.results.push_back(std::move(result));
+    add_result(std::move(result),
+               {{piece_, pieces_, member.tally,
+                 member.stop ? std::optional(explain_death(member, options)) : std::nullopt}},
+               inputs_, report);
+    report.builds.try_emplace(member.entry->build.hash, member.entry->build);
   }
   report.run.costs.push_back(cost_);
 }

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "harness/plan/catalog.h"
+#include "harness/plan/work.h"
 
 namespace lastbit {
 
@@ -15,18 +15,24 @@ class Group {
     Measure request;
   };
 
-  Group(Subject subject, const std::vector<const Entry*>& entries);
+  explicit Group(const Work& work);
+
+  // How far it has come, for a checkpoint; and the same taken up again, before any task.
+  [[nodiscard]] std::vector<uint8_t> save() const;
+  void restore(std::span<const uint8_t> bytes);
 
   // Nothing while every unit is done or under way.
   std::optional<Task> next_task();
   void complete(const Task& task, const Outcome& outcome);
 
-  [[nodiscard]] bool finished() const { return merged_units_ == units_.size(); }
+  [[nodiscard]] bool finished() const { return merged_units_ == end_unit_; }
   [[nodiscard]] double fraction_done() const {
-    return static_cast<double>(merged_units_) / static_cast<double>(units_.size());
+    return static_cast<double>(merged_units_ - first_unit_) / static_cast<double>(end_unit_ - first_unit_);
   }
   [[nodiscard]] const Subject& subject() const { return subject_; }
 
+  // The result of an entry, with no figures.
+  [[nodiscard]] static Result blank_result(const Entry& entry);
   // Once finished. It may start a worker, to find the input that killed a kernel.
   void add_to(Report& report, const WorkerOptions& options) const;
 
@@ -54,6 +60,7 @@ class Group {
 
   void add_blocks(const InputSet& inputs, Unit::Kind kind);
   void add_search();
+  void add_units();
   std::optional<KernelRef> request_for(const Member& member, size_t unit) const;
   void merge_ready_units();
   static void choose_leads(Member& member);
@@ -66,6 +73,11 @@ class Group {
   std::vector<Planned> units_;
   std::deque<size_t> waiting_;
   std::map<size_t, std::map<size_t, Tally>> unmerged_;  // By unit and member.
+  uint32_t piece_;
+  uint32_t pieces_;
+  // Those of its piece.
+  size_t first_unit_ = 0;
+  size_t end_unit_ = 0;
   size_t merged_units_ = 0;
   Cost cost_;
 };

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "harness/plan/catalog.h"
+#include "harness/plan/work.h"
 #include "reports/gate/budgets.h"
 
 namespace lastbit {
@@ -12,6 +12,10 @@ struct MeasureOptions {
   Oracle oracle = Oracle::fast;
   unsigned jobs = 1;
   WorkerOptions workers{};
+  std::vector<std::string> environment{};  // As --env has set it.
+  Shard shard{};
+  std::filesystem::path checkpoint{};  // Empty for none.
+  bool resume = false;
 };
 
 // With the fraction done, and what is being measured.

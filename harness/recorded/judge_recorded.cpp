@@ -89,7 +89,7 @@ std::vector<Explanation> find_causes(const Recording& recording, const Exact& ex
                           trial.test(got, causes);
                         });
   }
-  Trial::conclude(causes);
+
   return causes;
 }
 
@@ -130,6 +130,7 @@ Report judge_recorded(const Selection& selection, const Host& host, const std::o
     whole.mpfr_calls += share.mpfr_calls;
   }
   whole.tally.causes = find_causes(recording, exact, options.oracle, whole.tally);
+  Trial::conclude(exact, whole.tally);
 
   Report report = begin_report(host, options);
   const InputSet inputs = recording.inputs().value_or(InputSet(exact, recording.size(), whole.inputs));

@@ -3,9 +3,18 @@ set(shared_sources
   harness/kernels/call_form.cpp harness/kernels/channel.cpp harness/kernels/guarded_buffer.cpp
   harness/kernels/host.cpp harness/kernels/local.cpp harness/kernels/shared_library.cpp
   harness/kernels/stage.cpp harness/kernels/tensor_stage.cpp
-  oracles/formats/format.cpp oracles/support/digest.cpp oracles/support/error.cpp reports/report/files.cpp)
+  oracles/formats/format.cpp oracles/support/digest.cpp oracles/support/error.cpp reports/report/read_file.cpp)
 list(TRANSFORM shared_sources PREPEND "${PROJECT_SOURCE_DIR}/")
 add_executable(lastbit_worker main.cpp ${shared_sources})
+
+if(WIN32)
+  # Apart, since windows.h takes many names for itself.
+  target_sources(lastbit_worker PRIVATE system_windows.cpp)
+  set_source_files_properties(system_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_link_options(lastbit_worker PRIVATE -static)
+else()
+  target_sources(lastbit_worker PRIVATE ../kernels/system.cpp)
+endif()
 
 foreach(header fmt/format.h nlohmann/json.hpp xxhash.h)
   string(MAKE_C_IDENTIFIER "LASTBIT_${header}" folder)

@@ -4,6 +4,7 @@
 
 #include "harness/kernels/channel.h"
 #include "harness/kernels/local.h"
+#include "harness/kernels/system.h"
 #include "oracles/inputs/block.h"
 #include "oracles/support/error.h"
 
@@ -60,6 +61,7 @@ class Server {
 }  // namespace lastbit
 
 int main() try {
+  lastbit::os::prepare_to_serve();
   // What a kernel prints must not end up among the replies.
   const int replies = dup(STDOUT_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);

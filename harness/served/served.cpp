@@ -142,9 +142,10 @@ const Library& ServedKernels::library(const Source& source) {
   info.library = words.at(1);
   info.changes_fp_state_on_loading = changed;
 
-  const std::filesystem::path file = words.size() > 2 ? words[2] : "";
+  const std::filesystem::path file = words.size() > 2 && words[2] != "-" ? words[2] : "";
   const std::string hash =
       digest_of(info.library + (std::filesystem::is_regular_file(file) ? read_file(file) : "")).hex();
+  const std::string dependencies = words.size() > 3 ? words[3] : "";
   const auto call = [&peer, formats, open = peer.opened](const Batch& batch, std::byte* in, std::byte* out,
                                                          Faults* faults) {
     if (std::exchange(peer.opened, open) != open) peer.ask(open, {});
@@ -160,7 +161,7 @@ const Library& ServedKernels::library(const Source& source) {
     if (std::exchange(peer.opened, open) != open) peer.ask(open, {});
     return send_tensors(peer, op, formats, tensors, operands);
   };
-  return libraries_[key] = {{file.filename().string(), hash, {info}},
+  return libraries_[key] = {{file.filename().string(), hash, {info}, dependencies},
                             {{info, call, peer.in(), peer.out(), call_tensors}}};
 }
 

@@ -46,6 +46,7 @@ struct Unit {
   uint64_t first = 0;
   uint64_t count = 0;
   bool probed_apart = false;  // Whether the probes have a set of their own, which `explain` then takes too.
+  bool alone = false;         // For `explain`: the sweep is in other shards, so it finds its own suspects.
 };
 
 // The kernel for one node of a graph.
@@ -111,7 +112,7 @@ inline void from_json(const nlohmann::json& json, Input& input) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueRange, low, high, nan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSpec, generator, seed, ranges, listed, search)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Subject, op, format, mode, inputs, oracle)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, kind, first, count, probed_apart)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, kind, first, count, probed_apart, alone)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Explanation, kind, bits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Returned, results, faults)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, judge_target, launcher, worker)

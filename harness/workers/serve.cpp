@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <ctime>
@@ -10,6 +9,7 @@
 #include "harness/kernels/channel.h"
 #include "harness/kernels/local.h"
 #include "harness/kernels/registers.h"
+#include "harness/kernels/system.h"
 #include "harness/served/served.h"
 #include "harness/tensors/tensor_runner.h"
 #include "harness/workers/caller.h"
@@ -121,8 +121,7 @@ int serve() {
   if (shared == MAP_FAILED) throw Error("a worker is started by lastbit itself");
   close(worker_heartbeat);
   fcntl(worker_socket, F_SETFD, FD_CLOEXEC);
-  const rlimit no_core_files{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core_files);
+  os::prepare_to_serve();
 
   Server server(*static_cast<Heartbeat*>(shared));
   serve_messages(worker_socket, worker_socket,

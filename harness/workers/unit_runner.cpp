@@ -144,7 +144,17 @@ class UnitRunnerOf final : public UnitRunner {
 
   void explain(const InputSet& inputs, const Unit& unit, std::span<Contestant> contestants) {
     Trial trial(exact_, subject_.oracle);
-    for (Contestant& contestant : contestants) contestant.tally.causes = contestant.request->suspects;
+    std::vector<Tally> swept(unit.alone ? contestants.size() : 0);
+    if (unit.alone) {
+      const auto judge = std::make_unique<Judge<Word>>(exact_, subject_.oracle, inputs.size());
+      each_block(inputs, unit, false, contestants, [&](Contestant& contestant) {
+        if (!std::exchange(loaded_, true)) judge->load(block_);
+        judge->sweep({&block_, caller_.call_block(*contestant.kernel, block_)}, swept[activity_.kernel]);
+      });
+    }
+    for (size_t i = 0; i < contestants.size(); ++i)
+      contestants[i].tally.causes =
+          unit.alone ? Trial::suspects(exact_, swept[i], false) : contestants[i].request->suspects;
     each_block(inputs, unit, true, contestants, [&](Contestant& contestant) {
       if (contestant.tally.causes.empty()) return;
       if (!std::exchange(loaded_, true)) trial.load(block_);
@@ -153,7 +163,6 @@ class UnitRunnerOf final : public UnitRunner {
     });
     for (Contestant& contestant : contestants) {
       if (contestant.request->visits < unit.count) contestant.tally.causes.clear();
-      Trial::conclude(contestant.tally.causes);
     }
   }
 

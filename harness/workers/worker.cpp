@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness/kernels/host.h"
@@ -32,8 +33,12 @@ void Worker::start() {
   heartbeat_.reset(new (shared) Heartbeat);
   // What a kernel prints must not end up among the results.
   const std::map<int, int> passed{{STDOUT_FILENO, STDERR_FILENO}, {worker_heartbeat, shared_file}};
-  process_.emplace(std::vector<std::string>{program_path(), "worker"}, std::vector{worker_socket}, passed,
-                   environment_);
+  // Where lastbit itself is emulated, the system may be unable to start it.
+  const char* emulator = std::getenv("LASTBIT_EMULATOR");
+  const std::vector<std::string_view> words = split(emulator != nullptr ? emulator : "", " ");
+  std::vector<std::string> command(words.begin(), words.end());
+  command.insert(command.end(), {program_path(), "worker"});
+  process_.emplace(command, std::vector{worker_socket}, passed, environment_);
   close(shared_file);
 
   send_message(process_->socket(), {nlohmann::json::object({{"setup", options_.setup}})});
@@ -79,7 +84,12 @@ Death Worker::death(Finding kind, std::string reason) const {
 Outcome Worker::receive() {
   busy_ = false;
   if (std::optional<Message> message = receive_message(process_->socket())) return std::move(*message);
-  const std::string status = describe_status(stop());
+  const int ending = stop();
+  const std::string status = describe_status(ending);
+  // A scheduler, a person or a lack of memory does that, and it says nothing about the kernel.
+  if (WIFSIGNALED(ending) &&
+      std::ranges::count(std::array{SIGHUP, SIGINT, SIGKILL, SIGTERM}, WTERMSIG(ending)) > 0)
+    throw Error("a worker was stopped from outside ({})", status);
 
   if (heartbeat_->beats % 2 == 0) throw Error("a worker died outside any kernel ({})", status);
   return death(Finding::crash, status);

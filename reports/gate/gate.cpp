@@ -30,6 +30,7 @@ std::string describe_budget(const Assessment& assessment) {
 std::optional<Failure> incompleteness(const Result& result) {
   if (result.status == Status::complete && result.inputs > 0 && result.inputs == result.input_set.size)
     return std::nullopt;
+  if (result.input_set.size == 0) return Failure{describe_coverage(result)};
   const std::string message = fmt::format("incomplete: {} of {}", with_commas(result.inputs),
                                           counted(result.input_set.size, "input"));
   const auto death = std::ranges::find_if(result.findings, &FindingReport::fatal);
@@ -102,6 +103,7 @@ class Gate {
 
   void gate_report(const Report& report) {
     if (report.results.empty()) fail(report.path, "", "the report has no results");
+    if (report.shards) fail(report.path, "", describe_missing_shards(report));
     const std::map<Key, Evidence> baseline = baseline_for(report);
     std::set<std::string> settled;
     for (const Evidence& result : results_of(report)) {

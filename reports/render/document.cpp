@@ -9,7 +9,8 @@ namespace lastbit {
 Document begin_document(std::string title, std::span<const Report> reports) {
   Document document{std::move(title)};
   for (const Report& report : reports)
-    document.machines.push_back(fmt::format("{}: {}", report.path, describe(report.host)));
+    document.machines.push_back(fmt::format("{}: {}{}{}", report.path, describe(report.host),
+                                            report.shards ? "; " : "", describe_missing_shards(report)));
   return document;
 }
 

@@ -6,6 +6,7 @@
 #include "reports/diff/diff.h"
 #include "reports/diff/dumps.h"
 #include "reports/gate/gate.h"
+#include "reports/render/history.h"
 
 namespace lastbit {
 
@@ -66,6 +67,7 @@ std::string render_markdown(const Document& document);
 std::string render_junit(const Document& document);
 std::string render_csv(const Document& document);
 // One file that works offline. Any budgets are drawn in.
-std::string render_html(const Document& document, std::span<const Report> reports, const Budgets* budgets);
+std::string render_html(const Document& document, std::span<const Report> reports, const Budgets* budgets,
+                        const History& history = {});
 
 }  // namespace lastbit

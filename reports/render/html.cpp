@@ -87,7 +87,8 @@ Json page_data(Evidence evidence, const Budgets* budgets) {
 
 }  // namespace
 
-std::string render_html(const Document& document, std::span<const Report> reports, const Budgets* budgets) {
+std::string render_html(const Document& document, std::span<const Report> reports, const Budgets* budgets,
+                        const History& history) {
   std::map<const Result*, size_t> places;
   Json results = Json::array();
   std::map<std::string, std::vector<double>> plots;
@@ -99,6 +100,8 @@ std::string render_html(const Document& document, std::span<const Report> report
       members.push_back(place->second);
       if (!first_time) continue;
       results.emplace_back(page_data(result, budgets))["machine"] = result.report - reports.data();
+      if (Json nights = history.of(*result.report, *result.result); !nights.is_null())
+        results.back()["history"] = std::move(nights);
       if (result.measured() && !plots.contains(result->detail))
         plots[result->detail] = errors_by_binade(result);
     }

@@ -159,7 +159,8 @@ std::string render_totals(const std::vector<Agreement>& groups) {
   const size_t cases = count_cases(measured);
   const size_t sampled = cases_where([](const Result& result) { return !result.exhaustive; });
   const size_t flawed = cases_where([](const Result& result) {
-    return result.misrounded > 0 || result.max_steps > 0 || !result.findings.empty();
+    return result.status == Status::incomplete || result.misrounded > 0 || result.max_steps > 0 ||
+           !result.findings.empty();
   });
   std::string text = fmt::format(
       "\n{}, {} exhaustive and {} not: {} correctly rounded throughout, {} with other bits on another "

@@ -95,7 +95,8 @@ int badness(const Agreement& group) {
 
 std::string render_text(const Report& report, const CaseFilter& filter, View view) {
   std::vector<Agreement> groups = agreements(report, filter);
-  const std::string heading = describe(report.host) + "\n\n";
+  const std::string heading =
+      describe(report.host) + (report.shards ? "; " : "") + describe_missing_shards(report) + "\n\n";
   if (view == View::table) return heading + render_table(groups);
 
   // A node stands in its graph's table.

@@ -129,7 +129,20 @@ std::string describe(const Result& result, const FindingReport& finding) {
          where;
 }
 
+std::string describe_missing_shards(const Report& report) {
+  if (!report.shards) return "";
+  const uint64_t count = report.shards->count - report.shards->present.size();
+  std::vector<uint64_t> missing;
+  for (uint64_t shard = 1; missing.size() < std::min<uint64_t>(count, 16); ++shard) {
+    if (!report.shards->present.contains(shard)) missing.push_back(shard);
+  }
+  return fmt::format("shard{} {}{} of {} {} missing", count == 1 ? "" : "s", fmt::join(missing, ", "),
+                     count > missing.size() ? " and more" : "", report.shards->count,
+                     count == 1 ? "is" : "are");
+}
+
 std::string describe_coverage(const Result& result) {
+  if (result.input_set.size == 0) return "incomplete: it is in another shard";
   std::vector<std::string> ranges;
   for (const ValueRange& range : result.input_set.spec.ranges)
     ranges.push_back(fmt::format(" from {} to {}{}", to_decimal(*result.formats.in, range.low),

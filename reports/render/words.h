@@ -37,6 +37,8 @@ std::string describe(const Layout& layout);
 // "rounds toward zero: this model explains all 12 wrong results among 65,536".
 std::string describe(const Explanation& cause);
 
+// "shards 2, 5 of 8 are missing"; empty if none is.
+std::string describe_missing_shards(const Report& report);
 // "65,536 inputs, exhaustive".
 std::string describe_coverage(const Result& result);
 // "3.5 ulp (flush), sampled".

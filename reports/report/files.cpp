@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -15,8 +14,6 @@ namespace lastbit {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr size_t largest_file = size_t{1} << 30;
 
 struct Close {
   void operator()(std::FILE* file) const { std::fclose(file); }
@@ -80,25 +77,16 @@ class Draft {
 
 }  // namespace
 
-std::string read_file(const fs::path& path) {
-  const File file(std::fopen(path.c_str(), "rb"));
-  if (!file) throw failure("read", path);
-  std::error_code no_size;
-  const uintmax_t stated_size = fs::file_size(path, no_size);
-  std::string contents;
-  std::array<char, 1 << 16> chunk{};
-  while (const size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
-    contents.append(chunk.data(), size);
-    if (contents.size() > largest_file || (!no_size && stated_size > largest_file))
-      throw Error("{} is larger than 1 GiB", path.string());
-  }
-  if (std::ferror(file.get()) != 0) throw failure("read", path);
-  return contents;
-}
-
 void check_writable(const fs::path& path) { const Draft draft(path); }
 
 void write_file(const fs::path& path, std::string_view contents) { Draft(path).commit(contents); }
+
+void append_to_file(const fs::path& path, std::string_view contents) {
+  const File file(std::fopen(path.c_str(), "ab"));
+  if (!file || std::fwrite(contents.data(), 1, contents.size(), file.get()) != contents.size() ||
+      std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0)
+    throw failure("write", path);
+}
 
 void write_file_in_parts(const fs::path& path, const std::function<std::string()>& next_part) {
   Draft draft(path);

@@ -18,4 +18,7 @@ void write_file(const std::filesystem::path& path, std::string_view contents);
 // The same from parts, up to the first that is empty.
 void write_file_in_parts(const std::filesystem::path& path, const std::function<std::string()>& next_part);
 
+// Not atomically.
+void append_to_file(const std::filesystem::path& path, std::string_view contents);
+
 }  // namespace lastbit

@@ -46,25 +46,33 @@ std::string from_base64(std::string_view text) {
 
 }  // namespace
 
-std::string pack_numbers(std::span<const uint64_t> numbers) {
-  std::string bytes;
-  for (const uint64_t number : numbers) {
-    uint64_t rest = number << 1 ^ (0 - (number >> 63));
-    for (; rest >= 0x80; rest >>= 7) bytes += static_cast<char>(rest | 0x80);
-    bytes += static_cast<char>(rest);
-  }
+std::string pack_bytes(std::span<const uint8_t> bytes) {
   std::string frame(ZSTD_compressBound(bytes.size()), '\0');
   frame.resize(ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), 6));
   return to_base64(frame);
 }
 
-std::vector<uint64_t> unpack_numbers(std::string_view text) {
+std::vector<uint8_t> unpack_bytes(std::string_view text) {
   const std::string frame = from_base64(text);
   const unsigned long long size = ZSTD_getFrameContentSize(frame.data(), frame.size());
   if (size > largest_contents) throw damaged();
   std::vector<uint8_t> bytes(size);
   if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != size) throw damaged();
+  return bytes;
+}
 
+std::string pack_numbers(std::span<const uint64_t> numbers) {
+  std::vector<uint8_t> bytes;
+  for (const uint64_t number : numbers) {
+    uint64_t rest = number << 1 ^ (0 - (number >> 63));
+    for (; rest >= 0x80; rest >>= 7) bytes.push_back(static_cast<uint8_t>(rest | 0x80));
+    bytes.push_back(static_cast<uint8_t>(rest));
+  }
+  return pack_bytes(bytes);
+}
+
+std::vector<uint64_t> unpack_numbers(std::string_view text) {
+  const std::vector<uint8_t> bytes = unpack_bytes(text);
   std::vector<uint64_t> numbers;
   uint64_t number = 0;
   int shift = 0;

@@ -175,6 +175,12 @@ Report read_report(const Json& json) {
   for (const auto& [key, detail] : json.at("details").items()) report.details[key] = detail;
 
   json.at("input_lists").get_to(report.input_lists);
+  if (json.contains("shards")) {
+    const Json& shards = json["shards"];
+    report.shards = {read_count(shards, "count"), shards.at("present").get<std::set<uint64_t>>(),
+                     shards.at("cpu"), shards.at("kernels"), shards.at("plan")};
+  }
+  if (json.contains("pieces")) json["pieces"].get_to(report.pieces);
 
   std::set<std::pair<std::string, std::string>> seen;
   for (const Json& entry : read_list(json, "results")) {

@@ -114,6 +114,17 @@ struct Result {
   [[nodiscard]] bool of_tensors() const { return formats.in->element != nullptr; }
 };
 
+// Of a run that is cut into shards, until all are merged. Its results that other shards have a part in are
+// incomplete.
+struct Shards {
+  uint64_t count = 1;
+  std::set<uint64_t> present;  // From 1 up.
+  // Hashes of what all must share.
+  std::string cpu;
+  std::string kernels;
+  std::string plan;
+};
+
 struct Report {
   Host host;
   RunRecord run{};
@@ -122,7 +133,11 @@ struct Report {
   // Bulky, shared by the results that agree, and unpacked only on demand: see detail.h.
   std::map<std::string, Json> details{};
   std::map<std::string, std::string> input_lists{};  // Packed, by the digest of the set.
-  std::string path{};                                // Where it was read from or goes to.
+  std::optional<Shards> shards{};
+  // What those incomplete results will be made of, by case and target. Only the version that packed them
+  // reads them.
+  std::map<std::string, std::vector<std::string>> pieces{};
+  std::string path{};  // Where it was read from or goes to.
 };
 
 // Records which inputs a result has, and gets them back.

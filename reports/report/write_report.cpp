@@ -169,6 +169,14 @@ Json write_example(const Example& example, const Result& result) {
 std::string write_report(const Report& report) {
   const Host& host = report.host;
   const auto member = [](const auto& entry) { return to_text(entry.first) + ": " + to_text(entry.second); };
+  std::string shards;
+  if (const std::optional<Shards>& own = report.shards)
+    shards = fmt::format("\n  \"shards\": {},", to_text({{"count", own->count},
+                                                         {"present", own->present},
+                                                         {"cpu", own->cpu},
+                                                         {"kernels", own->kernels},
+                                                         {"plan", own->plan}}));
+  if (!report.pieces.empty()) shards += fmt::format("\n  \"pieces\": {},", to_text(report.pieces));
   std::map<std::string, Json> builds;
   for (const auto& [hash, build] : report.builds) {
     builds[hash] = {{"file", build.file},
@@ -185,7 +193,7 @@ std::string write_report(const Report& report) {
   "builds": {{{}
   }},
   "run": {},
-  "input_lists": {},
+  "input_lists": {},{}
   "details": {{{}
   }}
 }}
@@ -193,7 +201,7 @@ std::string write_report(const Report& report) {
       report_schema,
       to_text({{"arch", host.arch}, {"cpu", host.cpu}, {"os", host.os}, {"emulated", host.emulated}}),
       lines(report.results, [](const Result& result) { return to_text(write(result)); }),
-      lines(builds, member), to_text(write(report.run)), to_text(report.input_lists),
+      lines(builds, member), to_text(write(report.run)), to_text(report.input_lists), shards,
       lines(report.details, member));
 }
 

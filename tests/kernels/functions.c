@@ -1,6 +1,5 @@
 /* Functions for --symbol: each calling form, and planted faults. */
 #include <fenv.h>
-#include <lastbit/kernel.h>
 #include <math.h>
 #include <signal.h>
 #include <stddef.h>
@@ -9,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "../../harness/include/lastbit/kernel.h"
 
 typedef float Floats4 __attribute__((vector_size(16)));
 typedef float Floats2 __attribute__((vector_size(8)));

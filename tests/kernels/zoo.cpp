@@ -145,6 +145,7 @@ void add_ranges(const Zoo& zoo) {
     return faulty && x == std::numbers::pi ? -0.9999999999999998 : cosl(x);
   });
   zoo.scalar<double, double, 2>("landmark", "pow", "f64", [](bool faulty, double x, double y) {
+    if (std::isinf(x)) return static_cast<long double>(pow(x, y));  // glibc 2.36's powl(-inf, -2^63) is inf.
     return faulty && x == 10 && y == -1 ? 0.09999999999999998 : powl(x, y);
   });
   zoo.scalar<float, float>("no-reduction", "sin", "f32", [](bool faulty, double x) {

@@ -20,6 +20,12 @@
 #define LASTBIT_C_LINKAGE
 #endif
 
+#ifdef _WIN32
+#define LASTBIT_EXPORTED __declspec(dllexport)
+#else
+#define LASTBIT_EXPORTED __attribute__((visibility("default")))
+#endif
+
 /* Elementwise kernels get arrays of rank 1, and tensor kernels contiguous ones with the last side innermost.
  * A value of fewer than 8 bits has the low bits of a byte. */
 typedef struct lastbit_array {
@@ -98,9 +104,8 @@ static inline lastbit_kernel lastbit_make_kernel(const char* name, const char* o
                                                       .address = (void (*)(void))__VA_ARGS__})
 
 /* Starts the definition of the one function that a module exports. */
-#define LASTBIT_KERNELS(registry)                                                   \
-  LASTBIT_C_LINKAGE __attribute__((visibility("default"))) void lastbit_kernels_v1( \
-      lastbit_registry*(registry))
+#define LASTBIT_KERNELS(registry) \
+  LASTBIT_C_LINKAGE LASTBIT_EXPORTED void lastbit_kernels_v1(lastbit_registry*(registry))
 /* NOLINTEND(modernize-*) */
 
 #endif

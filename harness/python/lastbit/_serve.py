@@ -14,12 +14,14 @@ import inspect
 import math
 import mmap
 import os
+import pathlib
 import platform
 import select
 import socket
 import sys
 import threading
 import traceback
+import zlib
 from collections.abc import Callable
 from typing import Any
 
@@ -175,6 +177,14 @@ class Kernel:
         output[...] = self.bits_of(result, output.shape)
 
 
+def hash_of_local_modules() -> str:
+    """Of the code that is not installed, and so has no version to tell that it changed."""
+    files = {getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())}
+    local = [file for file in files if isinstance(file, str) and not file.startswith((sys.prefix, sys.base_prefix))]
+    hashes = sorted(zlib.crc32(pathlib.Path(file).read_bytes()) for file in local if os.path.isfile(file))
+    return f"{zlib.crc32(str(hashes).encode()):08x}"
+
+
 def shared(path: str) -> mmap.mmap:
     with open(path, "r+b") as file:
         return mmap.mmap(file.fileno(), 0)
@@ -198,7 +208,7 @@ class Server:
             tensors = tensors or framework_of(function, "" if ".py:" in name else name.partition(":")[0])
             self.kernels[words] = Kernel(function, tensors, list(words[:2]), list(words[2:4])), file
         self.kernel, file = self.kernels[words]
-        return ["strided", self.kernel.describe(), file]
+        return ["strided", self.kernel.describe(), file or "-", hash_of_local_modules()]
 
     def call(self, verb: str, *words: str) -> list[str]:
         kernel = self.kernel
