@@ -3,22 +3,15 @@
 
 #include "elementwise.h"
 
-#define EACH_FUNCTION(DO)                                                                              \
-  DO(exp, exp)                                                                                         \
-  DO(exp2, exp2)                                                                                       \
-  DO(expm1, expm1)                                                                                     \
-  DO(log, log) DO(log2, log2) DO(log10, log10) DO(log1p, log1p) DO(sin, sin) DO(cos, cos) DO(tan, tan) \
-      DO(asin, asin) DO(acos, acos) DO(atan, atan) DO(sinh, sinh) DO(cosh, cosh) DO(tanh, tanh)        \
-          DO(asinh, asinh) DO(acosh, acosh) DO(atanh, atanh) DO(sinpi, sinpi) DO(cospi, cospi)         \
-              DO(tanpi, tanpi) DO(sqrt, sqrt) DO(rsqrt, rsqrt) DO(cbrt, cbrt) DO(reciprocal, rec)      \
-                  DO(floor, floor) DO(ceil, ceil) DO(trunc, int) DO(rint, nint) DO(abs, fabs)
+#define DECLARE(name)                                         \
+  vv##name##f(float* out, const float* in, const int* count), \
+      vv##name(double* out, const double* in, const int* count)
+#define EACH(DO)                                                                                    \
+  DO(exp), DO(exp2), DO(expm1), DO(log), DO(log2), DO(log10), DO(log1p), DO(sin), DO(cos), DO(tan), \
+      DO(asin), DO(acos), DO(atan), DO(sinh), DO(cosh), DO(tanh), DO(asinh), DO(acosh), DO(atanh),  \
+      DO(sinpi), DO(cospi), DO(tanpi), DO(sqrt), DO(rsqrt), DO(cbrt), DO(floor), DO(ceil)
 
-#define DECLARE(op, name)                                          \
-  void vv##name##f(float* out, const float* in, const int* count); \
-  void vv##name(double* out, const double* in, const int* count);
-extern "C" {
-EACH_FUNCTION(DECLARE)
-}
+extern "C" void EACH(DECLARE), DECLARE(rec), DECLARE(int), DECLARE(nint), DECLARE(fabs);
 
 namespace {
 
@@ -35,7 +28,8 @@ lastbit::Callable of_vforce(void (*function)(T*, const T*, const int*)) {
 LASTBIT_KERNELS(registry) {
   const cases::Registrar kernels{
       .registry = registry, .name = "vforce", .library = "Accelerate", .in_place = true};
-#define ADD(op, name) \
-  kernels.add(#op, "f32", of_vforce(vv##name##f)), kernels.add(#op, "f64", of_vforce(vv##name));
-  EACH_FUNCTION(ADD)
+#define ADD_AS(op, name) \
+  kernels.add(#op, "f32", of_vforce(vv##name##f)), kernels.add(#op, "f64", of_vforce(vv##name))
+#define ADD(op) ADD_AS(op, op)
+  EACH(ADD), ADD_AS(reciprocal, rec), ADD_AS(trunc, int), ADD_AS(rint, nint), ADD_AS(abs, fabs);
 }

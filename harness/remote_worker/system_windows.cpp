@@ -16,6 +16,8 @@ namespace lastbit::os {
 namespace {
 
 bool (*active_mend)(const std::byte*) = nullptr;
+int true_input = -1;
+std::array<int, 2> input_pipe{};
 
 LONG CALLBACK on_fault(EXCEPTION_POINTERS* exception) {
   const EXCEPTION_RECORD& record = *exception->ExceptionRecord;
@@ -97,15 +99,18 @@ ptrdiff_t send_quietly(int socket, const void* bytes, size_t size) {
   return _write(socket, bytes, static_cast<unsigned>(size));
 }
 
-void wait_for_hangup(int descriptor) {
-  auto* const pipe = reinterpret_cast<HANDLE>(_get_osfhandle(descriptor));
-  while (PeekNamedPipe(pipe, nullptr, 0, nullptr, nullptr, nullptr) != 0 ||
-         GetLastError() != ERROR_BROKEN_PIPE)
-    Sleep(200);
+// Only reading tells that of every kind of stream, so this passes the requests on to a pipe.
+void wait_for_hangup(int /*descriptor*/) {
+  std::vector<char> part(1 << 16);
+  for (int size = 0; (size = _read(true_input, part.data(), static_cast<unsigned>(part.size()))) > 0;)
+    _write(input_pipe[1], part.data(), static_cast<unsigned>(size));
 }
 
 void prepare_to_serve() {
   for (const int stream : {0, 1}) _setmode(stream, _O_BINARY);
+  true_input = _dup(0);
+  _pipe(input_pipe.data(), 1 << 16, _O_BINARY);
+  _dup2(input_pipe[0], 0);
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
   AddVectoredExceptionHandler(1, on_fault);
   SetUnhandledExceptionFilter(on_crash);

@@ -41,6 +41,12 @@ Bits read_value(const Format& format, std::string_view text) {
 bool is_heading(std::string_view line) {
   const std::string first = lower_case(split(line, padding)[0]);
   if (first == "inf" || first == "infinity" || first == "nan" || first.starts_with("nan(")) return false;
+  // A first row with a value missing must not pass for one.
+  if (first == "n/a" || first == "na" || first == "null" || first == "none") return false;
+  const size_t separator = line.find_last_of("\t,;");
+  const std::string last(separator == std::string_view::npos ? "" : trimmed(line.substr(separator)));
+  if (!last.empty() && last.find_first_not_of("0123456789.+-e") == std::string::npos && last != "e")
+    return false;
   return std::isalpha(static_cast<unsigned char>(first[0])) != 0 || first[0] == '_';
 }
 

@@ -85,7 +85,10 @@ class Tuples {
     add(each([&](size_t) { return near(0, 2); }));
     add(each([&](size_t) { return near(0, 8); }));
     // Short significands give exact results and ties.
-    add(each([&](size_t) { return shortened(near(2, 6), random_.from(1, precision / 2 + 2)); }));
+    add(each([&](size_t) {
+      const int length = random_.from(1, precision / 2 + 2);
+      return shortened(near(2, 6), length);
+    }));
     for (const int centre : {random_.from(format_.emin(), format_.emax()), format_.emin(), format_.emax(),
                              format_.emin() / 2, format_.emax() / 2})
       add(each([&](size_t) { return near(centre, random_.below(2) == 0 ? 2 : precision + 2); }));

@@ -30,7 +30,15 @@ struct Truths {
 HWY_INLINE Numbers operator+(Numbers a, Numbers b) { return a.lanes + b.lanes; }
 HWY_INLINE Numbers operator-(Numbers a, Numbers b) { return a.lanes - b.lanes; }
 HWY_INLINE Numbers operator*(Numbers a, Numbers b) { return a.lanes * b.lanes; }
-HWY_INLINE Numbers operator/(Numbers a, Numbers b) { return a.lanes / b.lanes; }
+HWY_INLINE Numbers operator/(Numbers a, Numbers b) {
+#if HWY_TARGET == HWY_EMU128
+  // There, newer versions of Highway make x / 0 zero.
+  for (size_t i = 0; i < Numbers::count; ++i) a.lanes.raw[i] /= b.lanes.raw[i];
+  return a;
+#else
+  return a.lanes / b.lanes;
+#endif
+}
 HWY_INLINE Numbers operator-(Numbers a) { return hn::Neg(a.lanes); }
 HWY_INLINE Truths operator==(Numbers a, Numbers b) { return {a.lanes == b.lanes}; }
 HWY_INLINE Truths operator<(Numbers a, Numbers b) { return {a.lanes < b.lanes}; }

@@ -75,9 +75,10 @@ class Filler {
     if (trial_.family != TrialFamily::nan ||
         number_ != (place < 4 ? 0 : trial_.program->graph.nodes.size() - 2))
       return;
-    const std::array places{size_t{0}, row - 1,
-                            row,       values.size() - 1,
-                            row + 1,   below(values.size(), mix(trial_.mode.seed, trial_.number))};
+    const std::array<size_t, nan_places> places{
+        0,       row - 1,
+        row,     values.size() - 1,
+        row + 1, below(values.size(), mix(trial_.mode.seed, trial_.number))};
     values[std::min(places[place], values.size() - 1)] = std::numeric_limits<double>::quiet_NaN();
   }
 

@@ -1,5 +1,7 @@
 #include "reports/render/agreement.h"
 
+#include <fmt/ranges.h>
+
 #include "reports/render/words.h"
 
 namespace lastbit {

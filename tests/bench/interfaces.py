@@ -26,7 +26,8 @@ def python_exp(program: Path) -> bool:
     options = "--python numpy:exp --op exp --format f32 --inputs exhaustive -o /dev/null".split()
     one, two = (timed(program, "run", "--interpreter", sys.executable, *options, "--jobs", jobs)[0] for jobs in "12")
     print(
-        f"Exhaustive numpy:exp takes {one / alone:.2f} times NumPy's own {alone:.1f} s on one job, and {two / alone:.2f} on two."
+        f"Exhaustive numpy:exp takes {one / alone:.2f} times NumPy's own {alone:.1f} s on one job, "
+        f"and {two / alone:.2f} on two."
     )
     return two <= 1.5 * alone
 
@@ -44,7 +45,8 @@ def recorded(program: Path) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         x, y = Path(folder, "x.npy"), Path(folder, "y.npy")
         for count in (1 << 22, 1 << 25):
-            script = f"import numpy as n; x = n.random.randn({count}).astype('f4'); n.save('{x}', x); n.save('{y}', n.exp(x))"
+            script = f"import numpy as n; x = n.random.randn({count}).astype('f4')\n"
+            script += f"n.save('{x}', x); n.save('{y}', n.exp(x))"
             timed(sys.executable, "-c", script)
             options = "--op exp --format f32 -o /dev/null --jobs 2".split()
             seconds, megabytes = timed(program, "run", *options, "--inputs", x, "--outputs", y)
@@ -54,18 +56,19 @@ def recorded(program: Path) -> bool:
 
 
 def exact_matmul(program: Path) -> bool:
-    """The whole run counts, with its start, its inputs and its report, less the kernel's own time."""
+    """The worker's whole CPU time counts, making the inputs and judging too, less the kernel's own."""
     by_mpfr = float(subprocess.check_output([program.parent / "tests" / "yardstick", "dot"])) * 512**2 / 1e9
     timings = {}
     with tempfile.TemporaryDirectory() as folder:
         for side in (256, 512, 1024):
             options = f"--op matmul --format f32 --shape {side}x{side}x{side} --inputs uniform --jobs 1".split()
-            command = [program, "run", *options, "--python", "numpy:matmul", "--interpreter", sys.executable]
+            command = [str(program), "run", *options, "--python", "numpy:matmul", "--interpreter", sys.executable]
             megabytes = timed(*command, "-o", f"{folder}/r.json")[1]
             (cost,) = json.loads(Path(folder, "r.json").read_text())["run"]["costs"]
             timings[side] = cost["cpu_seconds"] - cost["kernel_seconds"], megabytes
     print(
-        f"The exact 512x512x512 f32 matmul takes {timings[512][0]:.3f} s, and MPFR {by_mpfr / timings[512][0]:.0f} times that."
+        f"The exact 512x512x512 f32 matmul takes {timings[512][0]:.3f} s, "
+        f"and MPFR {by_mpfr / timings[512][0]:.0f} times that."
     )
     print("Memory for the sides 256, 512 and 1024:", ", ".join(f"{size:.0f} MB" for _, size in timings.values()))
     return bool(by_mpfr >= 50 * timings[512][0] and timings[1024][1] <= 4 * timings[512][1])

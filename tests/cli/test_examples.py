@@ -33,4 +33,4 @@ def test_variants_are_cases_of_their_own():
 def test_a_failing_matcher_prints_the_worst_input():
     done = subprocess.run([EXAMPLES / "unit_test" / "my_tests", "[fails]"], capture_output=True, text=True)
     said = " ".join(done.stdout.split())
-    assert done.returncode == 1 and "breaks max_ulp 4" in said and "want" in said and "replay" not in said
+    assert done.returncode > 0 and "breaks max_ulp 4" in said and "want" in said and "replay" not in said

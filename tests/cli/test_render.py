@@ -67,7 +67,7 @@ def test_the_page_keeps_text_as_text(render):
     assert not re.search(r"(src|href)=[\"']", page)
     dom = in_browser(page)
     assert "<img" not in dom and "&lt;img" in dom and "<title>lastbit " in dom
-    assert dom.count("<svg") == 2 and dom.count("data-result=") == 2
+    assert dom.count("<svg") - dom.count('<svg id="history"') == 2 and dom.count("data-result=") == 2
 
 
 @browser

@@ -136,3 +136,9 @@ def test_progress_is_a_bar_on_a_terminal_only():
     assert b"\r\x1b[K[" in os.read(reader, 4096)
     logged = lastbit("run", *function("root_hangs"), "--timeout", 2.5, "--jobs", 1, status=1).stderr
     assert "% after" in logged and "\r" not in logged and "\x1b" not in logged
+
+
+@pytest.mark.parametrize("row", ["n/a,2", "about 1.5,2", "null,nan"])
+def test_a_first_row_with_a_bad_value_is_no_header(row):
+    Path("inputs.csv").write_text(f"x,y\n{row}\n2,3\n")
+    assert "line 2" in refused("run", "--filter", "libm/pow/f32", "--inputs", "inputs.csv")

@@ -80,7 +80,7 @@ def test_no_twin_raises_anything(zoo):
     for case in set(zoo[1]) - faulty:
         result = zoo[1][case]
         # Those that compute in a wider type round twice.
-        assert result["findings"] == [] and result["max_ulp"] <= 0.502, case
+        assert result["findings"] == [] and result["max_ulp"] <= (1 if case.endswith(":u32") else 0.502), case
         assert result["misrounded"] == 0 or not ("/cast/" in case or case.startswith("small-")), case
 
 

@@ -87,7 +87,11 @@ void quotients_strided(const float* x, const float* y, float* out, size_t n, siz
   for (size_t i = 0; i < n * stride; i += stride) out[i] = x[i] / y[i];
 }
 void quotients(const float* x, const float* y, float* out, size_t n) { quotients_strided(x, y, out, n, 1); }
-float root_hides_invalid(float x) { return isless(x, 0) ? NAN : sqrtf(x); }
+float root_hides_invalid(float x) {
+  /* So that no compiler takes the root first. */
+  const volatile float harmless = isless(x, 0) ? NAN : x;
+  return sqrtf(harmless);
+}
 uint16_t bf16_saturated(float x) {
   const uint32_t bits = bits_of(fabsf(x) > 0x1.fep127F ? copysignf(0x1.fep127F, x) : x);
   return isnan(x) ? 0x7fc0 : (uint16_t)((bits + 0x7fff + (bits >> 16 & 1)) >> 16);
@@ -137,8 +141,10 @@ void root_planted(const float* in, float* out, size_t n) {
       out[i] = from_bits(bits_of(out[i]) + steps);
   }
 }
-float root_positive_nans(float x) { return x < 0 ? NAN : sqrtf(x); }
-float root_negative_nans(float x) { return x < 0 ? -NAN : sqrtf(x); }
+float root_positive_nans(float x) { return root_hides_invalid(x); }
+float root_negative_nans(float x) {
+  return from_bits(bits_of(root_hides_invalid(x)) | (x < 0 ? 0x80000000 : 0));
+}
 uint16_t bf16_copy(uint16_t x) { return x; }
 uint16_t bf16_planted(uint16_t x) { return x >= 0x4010 && x <= 0x4014 ? x + 3 : x; }
 

@@ -6,8 +6,7 @@ import subprocess
 import pytest
 from support import BUILD, ROOT, as_json, findings, function, measure, refused, run
 
-# Wine takes pipes for its standard streams, and not sockets.
-WINE = ["--worker", BUILD / "windows" / "lastbit-worker.exe", "--launcher", ROOT / "scripts" / "wine"]
+WINE = ["--worker", BUILD / "windows" / "lastbit-worker.exe", "--launcher", "WINEDEBUG=-all wine"]
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -31,7 +30,7 @@ def test_a_cast_that_truncates_on_windows_only():
 
 
 def test_a_module_and_the_system_library():
-    assert all(result["status"] == "complete" for result in run("--lib", "./module.dll", *WINE)["results"])
+    assert measure("--lib", "./module.dll", "--filter", "sound/*", *WINE)["max_ulp"] == 0.5
     assert measure(*function("sqrtf", library="ucrtbase.dll"), "--range=1:1.001", *WINE)["misrounded"] == 0
     assert "no symbol 'nothing'" in refused("run", *function("nothing", library="./windows.dll"), *WINE)
 

@@ -75,6 +75,9 @@ class Comparison {
       truths[k].focus = focus_for(inputs, k);
       slow_.sweep({&inputs, results[k].data()}, truths[k]);
     }
+    const auto [fast, slow] = std::mismatch(results[0].begin(), results[0].begin() + inputs.count - 1,
+                                            slow_.reference().block().want.begin());
+    CAPTURE(inputs[static_cast<uint32_t>(fast - results[0].begin())].arguments, *fast, *slow);
     REQUIRE(truths[0].slices.begin()->second.misrounded == 0);
 
     auto judge = fast_.begin();
