@@ -108,7 +108,7 @@ int lower(LowerOptions& options) {
     const std::string objection = examiner.objection(tried);
     for (const size_t node : left.front())
       reasons[node] = objection.empty() ? "lowered" : "stays, or else " + objection;
-    std::ranges::rotate(left, left.begin() + 1);
+    std::rotate(left.begin(), left.begin() + 1, left.end());
     refused = objection.empty() ? 0 : refused + 1;
     if (!objection.empty()) continue;
     file = tried;

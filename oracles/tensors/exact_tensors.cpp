@@ -54,7 +54,7 @@ Interval ExactTensors::element(size_t trial, size_t step, size_t index, mpfr_pre
 // If no precision decides it, it stays a pair of neighbours, and what depends on it is undecided.
 Interval ExactTensors::rounded(const Step& step, size_t index) {
   for (mpfr_prec_t precision = 63;; precision *= 2) {
-    const Interval value = element(trial_, step.operands[0], index, precision);
+    Interval value = element(trial_, step.operands[0], index, precision);
     const bool last_try = precision > 2000;
     if (value.undefined || (!value.known && last_try)) return value;
     if (!value.known) continue;

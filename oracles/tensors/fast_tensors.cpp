@@ -214,8 +214,8 @@ LaneModel& FastTensors::model_of(const Step& step) {
   const auto known =
       std::ranges::find(models_, step.expr, [](const Model& model) -> const Expr& { return model.op.expr; });
   if (known != models_.end()) return *known->lanes;
-  Model& model =
-      models_.emplace_back(Op{.name = "", .expr = step.expr, .arity = step.operands.size(), .written = true});
+  Model& model = models_.emplace_back();
+  model.op = {.name = "", .expr = step.expr, .arity = step.operands.size(), .written = true};
   return model.lanes.emplace(Exact(model.op, Signature::parse("f64")), false);
 }
 

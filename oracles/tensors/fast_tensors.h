@@ -33,7 +33,7 @@ class FastTensors {
   LaneModel& model_of(const Step& step);
 
   struct Model {
-    Op op;
+    Op op{"", 0.0};
     std::optional<LaneModel> lanes{};
   };
 

@@ -1,8 +1,6 @@
 #include "reports/diff/diff.h"
 
-#include <atomic>
-#include <future>
-#include <thread>
+#include "reports/report/parallel.h"
 
 namespace lastbit {
 namespace {
@@ -81,27 +79,6 @@ void work_out(Comparison& comparison, bool nan_bits) {
   }
 }
 
-// Making an input set again costs the most, so each thread takes all the comparisons that share one.
-void work_out_all(std::vector<Comparison>& comparisons, bool nan_bits) {
-  std::map<std::string, std::vector<Comparison*>> by_inputs;
-  for (Comparison& comparison : comparisons)
-    by_inputs[comparison.members[0]->input_set.digest + comparison.members[0]->op].push_back(&comparison);
-  std::vector<const std::vector<Comparison*>*> batches;
-  for (const auto& [key, batch] : by_inputs) batches.push_back(&batch);
-
-  std::atomic<size_t> next = 0;
-  std::vector<std::future<void>> threads(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
-  for (std::future<void>& thread : threads) {
-    thread = std::async(std::launch::async, [&] {
-      for (size_t i = next++; i < batches.size(); i = next++) {
-        for (Comparison* comparison : *batches[i]) work_out(*comparison, nan_bits);
-      }
-      mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-    });
-  }
-  for (std::future<void>& thread : threads) thread.get();
-}
-
 }  // namespace
 
 std::vector<Comparison> compare(std::span<const Report> reports, const CaseFilter& filter, bool nan_bits) {
@@ -114,7 +91,9 @@ std::vector<Comparison> compare(std::span<const Report> reports, const CaseFilte
   }
   std::vector<Comparison> comparisons;
   for (const auto& [name, by_report] : cases) pair_case(name, by_report, reports, comparisons);
-  work_out_all(comparisons, nan_bits);
+  in_parallel(
+      comparisons, [](const Comparison& comparison) { return comparison.members[0]; },
+      [&](Comparison& comparison) { work_out(comparison, nan_bits); });
   return comparisons;
 }
 

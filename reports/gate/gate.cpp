@@ -7,6 +7,7 @@
 #include "reports/gate/apart.h"
 #include "reports/gate/baseline.h"
 #include "reports/render/words.h"
+#include "reports/report/parallel.h"
 
 namespace lastbit {
 namespace {
@@ -70,6 +71,12 @@ class Gate {
 
   Verdict run() {
     for (const Report& report : reports_) gate_report(report);
+    in_parallel(
+        hearings_, [](const Hearing& hearing) { return hearing.result; },
+        [&](Hearing& hearing) {
+          verdict_.rulings[hearing.place] = rule_on(hearing.result, hearing.before, hearing.assessment);
+        });
+    for (const Hearing& hearing : hearings_) advice_.add(hearing.assessment);
     for (const std::string& target : options_.required_targets) require(target);
     if (options_.budgets) {
       for (const Rule& rule : options_.budgets->rules) check_named_cases(rule);
@@ -81,6 +88,13 @@ class Gate {
   }
 
  private:
+  struct Hearing {
+    size_t place;  // Among the rulings.
+    Evidence result;
+    std::optional<Evidence> before;
+    Assessment assessment{};
+  };
+
   void fail(const std::string& name, const std::string& target, std::string message) {
     verdict_.rulings.push_back({.name = name, .target = target, .failures = {{std::move(message)}}});
   }
@@ -110,8 +124,9 @@ class Gate {
       if (!result.measured()) continue;
       settled.insert(result->name);
       const auto before = baseline.find({result->name, result->target});
-      verdict_.rulings.push_back(
-          rule_on(result, before != baseline.end() ? std::optional(before->second) : std::nullopt));
+      hearings_.push_back({verdict_.rulings.size(), result,
+                           before != baseline.end() ? std::optional(before->second) : std::nullopt});
+      verdict_.rulings.emplace_back();
     }
     for (const Evidence& result : results_of(report)) {
       if (settled.insert(result->name).second && !excusable(result))
@@ -121,7 +136,7 @@ class Gate {
     note_losses(report, baseline);
   }
 
-  Ruling rule_on(Evidence result, std::optional<Evidence> before) {
+  Ruling rule_on(Evidence result, std::optional<Evidence> before, Assessment& assessment) const {
     Ruling ruling{result->name, result->target, result};
     result.check_figures();
     if (before) {
@@ -131,8 +146,7 @@ class Gate {
     if (const std::optional<Failure> failure = incompleteness(*result.result)) {
       ruling.failures = {*failure};
     } else if (options_.budgets) {
-      Assessment assessment = assess(result, *options_.budgets);
-      advice_.add(assessment);
+      assessment = assess(result, *options_.budgets);
       ruling.budget = describe_budget(assessment);
       ruling.failures = std::move(assessment.failures);
     } else {
@@ -224,6 +238,7 @@ class Gate {
   const GateOptions& options_;
   Verdict verdict_;
   Advice advice_;
+  std::vector<Hearing> hearings_;
 };
 
 }  // namespace
