@@ -67,3 +67,19 @@ def test_the_rsqrt_of_tensorflow_2_4():
     assert "rsqrt(1.1754944e-38) = 1.383" in lastbit("show", "report.json").stdout
     script = "import lastbit, numpy; lastbit.check(numpy.sqrt, op='sqrt', format='f16', max_ulp=0.5)"
     subprocess.run([interpreter, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "op", "options"),
+    [
+        ("torch:softmax", "softmax", ["--axis", 0]),
+        ("torch:sum", "sum", ["--shape", "512"]),
+        ("torch:dot", "dot", []),
+        ("torch:bmm", "batched_matmul", []),
+        ("jax.nn:log_softmax", "log_softmax", ["--axis", 0]),
+        ("tensorflow:add_n", "add_n", []),
+        ("tensorflow:reduce_mean", "mean", ["--axis", 0]),
+    ],
+)
+def test_tensor_functions_work_as_they_are(name, op, options):
+    assert measure(*python(name, op, "bf16"), *options, "--inputs", "uniform")["max_roundoffs"] < 16
