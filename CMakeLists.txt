@@ -3,7 +3,7 @@ project(lastbit VERSION 0.1.0 DESCRIPTION "Measures math kernels against correct
 
 option(LASTBIT_TESTS "Build the tests and the benchmark" OFF)
 option(LASTBIT_WORKER_ONLY "Build only lastbit-worker and the kernels, as for another machine" OFF)
-option(LASTBIT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(LASTBIT_SANITIZE "Build for the address and undefined-behaviour sanitizers and for libFuzzer, with Clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -32,8 +32,9 @@ target_compile_definitions(lastbit_options INTERFACE
   # The vector code keeps vectors in fixed-size arrays and uses operators on them, which SVE forbids.
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 if(LASTBIT_SANITIZE)
-  target_compile_definitions(lastbit_options INTERFACE LASTBIT_SANITIZE)
-  target_compile_options(lastbit_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_definitions(lastbit_options INTERFACE LASTBIT_SANITIZE _GLIBCXX_ASSERTIONS)
+  target_compile_options(lastbit_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all
+    -fsanitize-coverage=inline-8bit-counters,pc-table)
   target_link_options(lastbit_options INTERFACE -fsanitize=address,undefined)
 endif()
 

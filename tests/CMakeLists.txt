@@ -49,8 +49,16 @@ foreach(example inference eigen unit_test cuda)
   add_subdirectory(../examples/${example} examples/${example})
 endforeach()
 
+# Without the sanitizers it is there only to be linted.
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/mutator.cpp fuzz/targets.cpp)
+lastbit_compile_by_folder(fuzzer)
+target_link_libraries(fuzzer PRIVATE lastbit_harness)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+
 # The benchmark.
 add_executable(yardstick EXCLUDE_FROM_ALL bench/yardstick.cpp)
 target_compile_options(yardstick PRIVATE -O2 -march=native -fno-builtin)
 target_link_libraries(yardstick PRIVATE PkgConfig::mpfr)
+add_executable(survey EXCLUDE_FROM_ALL bench/survey.cpp unit/planted.cpp)
+target_link_libraries(survey PRIVATE lastbit_harness)
 lastbit_add_kernels(bench_kernels SOURCES bench/kernels.cpp TARGETS native OPTIONS -I${PROJECT_SOURCE_DIR})

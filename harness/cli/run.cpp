@@ -84,6 +84,15 @@ Report make_report(RunOptions& options, const std::optional<Budgets>& budgets) {
   });
 }
 
+// Reports are passed around, and a kernel may need a licence or a token to load.
+bool is_secret(const std::string& variable) {
+  const std::string name = lower_case(variable.substr(0, variable.find('=')));
+  return std::ranges::any_of(split(name, "_"), [](std::string_view word) {
+    return std::ranges::count(split("token secret password passwd key apikey credentials auth", " "), word) >
+           0;
+  });
+}
+
 int run(RunOptions& options) {
   const Selection& selection = options.kernels.selection;
   check_not_among(options.save_inputs.empty() ? options.output : options.save_inputs,
@@ -99,6 +108,7 @@ int run(RunOptions& options) {
   Report report = make_report(options, gate_options.budgets);
   report.path = options.output;
   report.run.request = options.kernels.request;
+  std::erase_if(report.run.request.launch.environment, is_secret);
 
   // The summary survives a report that cannot be written, and the report a summary that nobody reads.
   const std::string summary = report.shards

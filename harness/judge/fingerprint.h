@@ -20,13 +20,12 @@ class Fingerprinter {
  public:
   Fingerprinter(const Exact& exact, uint64_t set_size)
       : formats_(exact.formats()),
-        keeps_outputs_(exact.input_bits() <= 16 && set_size <= 1 << 16),
+        keeps_outputs_(lastbit::keeps_outputs(exact.input_bits(), set_size)),
         set_size_(set_size),
         blocks_per_slice_(blocks_per_slice(set_size)) {}
 
   void add(const Outputs<Word>& outputs, const BlockPrint<Word>& print, Tally& tally);
 
-  // Small input sets have their outputs stored whole, and no checksums.
   [[nodiscard]] bool keeps_outputs() const { return keeps_outputs_; }
   void keep(const Outputs<Word>& outputs, const Word* want, Tally& tally) const;
 

@@ -115,8 +115,7 @@ KernelCall array_call(std::string_view form, void* address, void* params, Signat
       order.size() > 8) {
     throw Error(
         "--call '{}' is not scalar, scalar:uint16, vector:LANES, or up to eight of in, out, stride, params "
-        "and one "
-        "of n, &n and bytes in the function's order",
+        "and one of n, &n and bytes in the function's order",
         form);
   }
   if (count(context, context) > 0 && params == nullptr)

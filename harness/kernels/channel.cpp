@@ -7,6 +7,7 @@
 
 #include "harness/kernels/system.h"
 #include "oracles/support/error.h"
+#include "reports/report/json_limits.h"
 
 namespace lastbit {
 namespace {
@@ -31,8 +32,18 @@ bool transfer_all(Transfer transfer, int descriptor, Byte* bytes, size_t size) {
   return true;
 }
 
+// Memory is taken as the bytes come, since a damaged header may promise gigabytes.
+bool receive_bytes(int descriptor, size_t size, std::vector<uint8_t>& bytes) {
+  for (size_t done = 0; done < size; done = bytes.size()) {
+    bytes.resize(std::min(size, 2 * done + (1 << 20)));
+    if (!transfer_all(read, descriptor, &bytes[done], bytes.size() - done)) return false;
+  }
+  return true;
+}
+
 template <class Transfer>
 void transmit(Transfer transfer, int descriptor, const Message& message) {
+  if (message.attachment.size() > UINT32_MAX) throw Error("one call behind a launcher takes at most 4 GiB");
   std::vector<uint8_t> bytes(sizeof(Header));
   nlohmann::json::to_cbor(message.body, bytes);
   const Header header{.body_size = static_cast<uint32_t>(bytes.size() - sizeof(Header)),
@@ -53,11 +64,14 @@ std::optional<Message> receive_message(int descriptor) {
   if (header.version != Header::this_version) {
     throw Error("the worker is of another version, or its launcher writes to standard output");
   }
-  std::vector<uint8_t> body(header.body_size);
-  std::vector<uint8_t> attachment(header.attachment_size);
-  for (std::vector<uint8_t>* part : {&body, &attachment}) {
-    if (!transfer_all(read, descriptor, part->data(), part->size())) return std::nullopt;
-  }
+  std::vector<uint8_t> body;
+  std::vector<uint8_t> attachment;
+  if (!receive_bytes(descriptor, header.body_size, body) ||
+      !receive_bytes(descriptor, header.attachment_size, attachment))
+    return std::nullopt;
+  JsonLimits<nlohmann::json> limits;
+  if (!nlohmann::json::sax_parse(body, &limits, nlohmann::json::input_format_t::cbor))
+    throw Error("a message from another process is damaged ({})", limits.fault);
   Message message{nlohmann::json::from_cbor(body), std::move(attachment)};
   if (!message.body.contains("error")) return message;
   Error error("{}", message.body["error"].get<std::string>());

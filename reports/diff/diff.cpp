@@ -51,7 +51,8 @@ std::string obstacle_among(const std::vector<Evidence>& members) {
   for (const Evidence& member : members) {
     if (member->status != Status::complete || member->inputs == 0)
       return fmt::format("it is incomplete on {} in {}", member->target, member.report->path);
-    if (member->input_set.digest != members[0]->input_set.digest || member->op != members[0]->op ||
+    if (member->input_set.digest != members[0]->input_set.digest ||
+        member->input_set.size != members[0]->input_set.size || member->op != members[0]->op ||
         member->formats.name() + member->mode.suffix() !=
             members[0]->formats.name() + members[0]->mode.suffix()) {
       return fmt::format("it was measured on different inputs; `lastbit run --like {}` repeats that report's",

@@ -192,8 +192,8 @@ Difference find_difference(Evidence a, Evidence b, bool nan_bits) {
       const auto [left, right] = std::tie(sides.a->slices[i], sides.b->slices[i]);
       difference.excused |= left.hash != right.hash && left.excused + right.excused > 0;
     }
-    a.exact().input_bits() <= 16 ? compare_stored_outputs(sides, difference)
-                                 : compare_checksums(sides, difference);
+    keeps_outputs(a.exact().input_bits(), a->input_set.size) ? compare_stored_outputs(sides, difference)
+                                                             : compare_checksums(sides, difference);
   } else {
     for (const Finding kind : {Finding::position, Finding::cross_lane}) add_probe_example(kind, difference);
   }

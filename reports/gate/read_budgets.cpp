@@ -77,8 +77,7 @@ Rule read_rule(const Json& json) {
       !rule.has_tolerance()) {
     throw Error(
         "it needs max_ulp, max_roundoffs, max_steps, correctly_rounded, atol or rtol, since it replaces "
-        "earlier rules "
-        "whole");
+        "earlier rules whole");
   }
   if (json.contains("allow") && !json["allow"].is_array()) throw Error("'allow' must be a list");
   for (const Json& allowance : json.value("allow", Json::array()))

@@ -75,8 +75,7 @@ void conclude_peaks(const Tally& tally, const InputSet& inputs, Result& result, 
 }
 
 void conclude_slices(const Tally& tally, const InputSet& inputs, Result& result, Detail& detail) {
-  const uint64_t blocks = blocks_per_slice(inputs.size());
-  detail.slices.resize((inputs.block_count() + blocks - 1) / blocks);
+  detail.slices.resize(slice_count(inputs.size()));
   Slice whole;
   for (const auto& [index, slice] : tally.slices) {
     whole.merge(slice);

@@ -23,6 +23,28 @@ std::shared_ptr<const Value> remembered(const std::string& key, const Report& re
   }
 }
 
+// The hash shows damage. This shows a detail that is whole, but is not of such a result.
+bool fits(const Detail& detail, const Result& result) {
+  const Format& in = *result.formats.in;
+  const std::vector<Bits>& cuts = detail.focus.cuts;
+  if (std::ranges::adjacent_find(cuts, std::greater_equal()) != cuts.end() ||
+      std::ranges::any_of(cuts, [&](Bits cut) { return cut > in.all_bits() || in.fraction(cut) == 0; }))
+    return false;
+  const std::vector<BitRange> cells = detail.focus.cells(in);
+  const auto in_its_cell = [&](const Detail::CellFinding& finding) {
+    return finding.cell < cells.size() && finding.inputs.first <= finding.inputs.last &&
+           cells[finding.cell].holds(finding.inputs);
+  };
+  const uint64_t size = result.input_set.size;
+  const bool complete = result.status == Status::complete;
+  const bool stored =
+      !detail.residues.empty() || (complete && keeps_outputs(result.arity() * in.stored_width(), size));
+  return std::ranges::all_of(detail.peaks,
+                             [&](const Detail::CellPeak& peak) { return peak.cell < cells.size(); }) &&
+         std::ranges::all_of(detail.findings, in_its_cell) && detail.slices.size() == slice_count(size) &&
+         detail.residues.size() == (stored ? size : 0) && detail.nan_bits.size() == detail.residues.size();
+}
+
 void add_option(std::string& command, std::string_view name, std::string_view value) {
   if (!value.empty())
     command += fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', shell_word(value));
@@ -37,20 +59,26 @@ void add_launcher(std::string& command, const Launch& launch) {
 }  // namespace
 
 std::shared_ptr<const Detail> Evidence::detail() const {
-  return remembered<Detail>(result->detail, *report, [&] {
+  const std::string key = fmt::format("{} {} {} {} {}", result->detail, result->formats.in->name, result->op,
+                                      result->input_set.size, result->status == Status::complete);
+  return remembered<Detail>(key, *report, [&] {
     Detail detail = read_detail(report->details.at(result->detail));
-    if (detail_key(detail) != result->detail) throw Error("the detail of {} is damaged", result->name);
+    if (detail_key(detail) != result->detail || !fits(detail, *result))
+      throw Error("the detail of {} is damaged", result->name);
     return detail;
   });
 }
 
 std::shared_ptr<const InputSet> Evidence::inputs() const {
-  return remembered<InputSet>(result->input_set.digest + std::string(result->formats.in->name), *report, [&] {
-    InputSet inputs(spec_of(*result, *report), exact());
-    if (inputs.digest().hex() != result->input_set.digest)
-      throw Error("the inputs of {} do not match their digest", result->name);
-    return inputs;
-  });
+  return remembered<InputSet>(
+      fmt::format("{} {} {} {}", result->input_set.digest, result->formats.in->name, result->arity(),
+                  result->input_set.size),
+      *report, [&] {
+        InputSet inputs(spec_of(*result, *report), exact());
+        if (inputs.digest().hex() != result->input_set.digest || inputs.size() != result->input_set.size)
+          throw Error("the inputs of {} do not match their digest", result->name);
+        return inputs;
+      });
 }
 
 void Evidence::check_figures() const {

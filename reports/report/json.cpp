@@ -2,72 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 namespace lastbit {
-namespace {
-
-constexpr size_t deepest_nesting = 64;
-// An ordered object finds a key by a linear search.
-constexpr size_t most_keys = 20'000;
-
-// A first pass, since the library's own callback parser is quadratic in long arrays of objects.
-class Checker final : public nlohmann::json_sax<Json> {
- public:
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(number_integer_t /*value*/) override { return true; }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-  bool string(string_t& /*value*/) override { return true; }
-  bool binary(binary_t& /*value*/) override { return true; }
-  bool start_object(size_t /*size*/) override { return enter(); }
-  bool start_array(size_t /*size*/) override { return enter(); }
-  bool end_object() override { return leave(); }
-  bool end_array() override { return leave(); }
-
-  bool key(string_t& name) override {
-    if (!keys_.back().insert(name).second)
-      throw Error("the key {} stands twice in one object", to_text(name));
-    if (keys_.back().size() > most_keys) throw Error("an object has more than {} keys", most_keys);
-    return true;
-  }
-  bool parse_error(size_t /*position*/, const std::string& /*token*/, const Json::exception& error) override {
-    const std::string_view message = explain(error);
-    const bool cut_short = message.find("end of input") != std::string_view::npos ||
-                           message.find("missing closing quote") != std::string_view::npos;
-    throw Error("{} ({})", cut_short ? "it is empty, cut short or not JSON" : "it is not JSON",
-                message.substr(0, message.find("; last read")));
-  }
-
- private:
-  bool enter() {
-    if (keys_.size() == deepest_nesting) throw Error("it nests deeper than {} levels", deepest_nesting);
-    keys_.emplace_back();
-    return true;
-  }
-  bool leave() {
-    keys_.pop_back();
-    return true;
-  }
-
-  std::vector<std::set<std::string>> keys_;
-};
-
-}  // namespace
-
 Json parse_json(std::string_view text) {
-  Checker checker;
-  Json::sax_parse(text, &checker, Json::input_format_t::json, true, true);
+  JsonLimits<Json> limits;
+  if (!Json::sax_parse(text, &limits, Json::input_format_t::json, true, true)) {
+    const std::string& fault = limits.fault;
+    const bool cut_short = fault.find("end of input") != std::string::npos ||
+                           fault.find("missing closing quote") != std::string::npos;
+    throw Error("{} ({})", cut_short ? "it is empty, cut short or not JSON" : "it is not JSON",
+                fault.substr(0, fault.find("; last read")));
+  }
   return Json::parse(text, nullptr, true, true);
 }
 
 std::string to_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
-std::string_view explain(const Json::exception& error) {
-  const std::string_view message = error.what();
-  return message.substr(message.find("] ") + 2);
-}
 
 void check_keys(const Json& object, std::string_view what, const std::vector<std::string>& known) {
   if (!object.is_object()) throw Error("{} must be an object in braces", what);

@@ -6,6 +6,7 @@
 
 #include "oracles/support/error.h"
 #include "reports/report/files.h"
+#include "reports/report/json_limits.h"
 
 namespace lastbit {
 
@@ -17,9 +18,6 @@ Json parse_json(std::string_view text);
 
 // On one line. Bytes that are not UTF-8 become U+FFFD.
 std::string to_text(const Json& json);
-
-// The library's message, without its code.
-std::string_view explain(const Json::exception& error);
 
 // Parses the file and passes it to `read`. Every error names the file.
 template <class Reader>

@@ -76,6 +76,11 @@ uint64_t blocks_per_slice(uint64_t set_size) {
   return (set_size + inputs_per_round - 1) / inputs_per_round;
 }
 
+uint64_t slice_count(uint64_t set_size) {
+  const uint64_t slice_size = std::max<uint64_t>(blocks_per_slice(set_size), 1) * block_size;
+  return (set_size + slice_size - 1) / slice_size;
+}
+
 void Tally::merge(const Tally& other) {
   inputs += other.inputs;
   unjudged += other.unjudged;

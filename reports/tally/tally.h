@@ -85,6 +85,12 @@ struct Slice {
 };
 
 uint64_t blocks_per_slice(uint64_t set_size);
+uint64_t slice_count(uint64_t set_size);
+
+// Small input sets have their outputs stored whole, and no checksums.
+constexpr bool keeps_outputs(size_t input_bits, uint64_t set_size) {
+  return input_bits <= 16 && set_size <= 1 << 16;
+}
 
 struct Tally {
   Focus focus;  // Given, and the same in all tallies that merge.

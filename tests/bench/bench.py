@@ -14,7 +14,9 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 import interfaces
+import peers
 
+HEADLINE_OPS = ("exp", "log", "tanh", "erf")
 SLOW_OPS = {"sin", "cos", "tan", "sinpi", "cospi", "tanpi", "tgamma", "lgamma"}
 TUPLE_OPS = set("add sub mul div pow atan2 hypot fmod remainder fdim copysign fmin fmax minimum maximum fma".split())
 DIRECTED = {
@@ -48,10 +50,13 @@ class Timing:
 
 
 class Bench:
-    def __init__(self, build: Path, options: list[str]) -> None:
+    def __init__(self, build: Path, options: list[str], peers: list[Path]) -> None:
+        self.peers = peers
         self.build = build
         self.options = options
-        self.d = statistics.mean(self.yardstick("double", op, "f32") for op in ("exp", "log", "tanh", "erf"))
+        self.d = statistics.mean(self.yardstick("double", op, "f32") for op in HEADLINE_OPS)
+        best = subprocess.check_output([build / "lastbit", "list", "judge-targets"], text=True).split()[0]
+        self.has_avx512 = (options[-1] if options else best).startswith(("avx512", "avx3"))
 
     def yardstick(self, *arguments: str) -> float:
         return float(subprocess.check_output([self.build / "tests" / "yardstick", *arguments]))
@@ -78,7 +83,8 @@ class Bench:
             elif kernel not in ("eigen", "libm", "textbook"):
                 others += [case] if "--lib" in case.options else []
             elif formats.startswith("f32") and op not in TUPLE_OPS:
-                goal = "D/15" if op == "cast" else "D/4" if op in SLOW_OPS else "D/10"
+                headline = op in HEADLINE_OPS and self.has_avx512
+                goal = "D/20" if headline else "D/15" if op == "cast" else "D/4" if op in SLOW_OPS else "D/10"
                 real.setdefault(f"{op}/{formats}", replace(case, goal=goal))
         directed = [
             Case(f"{name}/rounding={way}", known[name].target, ["--inputs", "exhaustive", "--rounding", way], "D/5")
@@ -124,6 +130,12 @@ class Bench:
             f"{cost:>9}{case.goal:>6}{timing.mpfr_calls:10}{timing.megabytes:5.0f}",
             flush=True,
         )
+        for peer in self.peers if case.goal and case.name.endswith("/f32") else []:
+            if theirs := peers.nanoseconds(peer, case.name.split("/")[1]):
+                print(
+                    f"  {peer.name} takes {theirs:.1f} ns: {theirs / timing.judging_ns:.1f} times the judging, "
+                    f"{theirs / (timing.judging_ns + timing.kernel_ns):.1f} times the whole run"
+                )
         return ratio >= float(share) and timing.megabytes <= MOST_MEGABYTES
 
     def scales(self, case: Case) -> bool:
@@ -144,9 +156,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--judge-target", help="hold the judge to this instruction set")
+    parser.add_argument("--peer", type=Path, action="append", default=[], help="Arm's ulp or Eigen's ulp_accuracy")
     parser.add_argument("cases", nargs="*", default=["*"], help="globs, such as '*/exp/*'")
     arguments = parser.parse_args()
-    bench = Bench(arguments.build, ["--judge-target", arguments.judge_target] if arguments.judge_target else [])
+    bench = Bench(
+        arguments.build, ["--judge-target", arguments.judge_target] if arguments.judge_target else [], arguments.peer
+    )
 
     cases = [case for case in bench.cases() if any(fnmatch(case.name, pattern) for pattern in arguments.cases)]
     print(f"D = {bench.d:.2f} ns; M for f32 exp = {bench.yardstick('mpfr', 'exp', 'f32'):.0f} ns")

@@ -1,22 +1,25 @@
-"""The goals of Python, recorded files and tensors. Each prints its figures, and says whether it holds."""
+"""The goals of each interface, and of tensors. Each prints its figures, and says whether it holds."""
 
 import json
 import os
+import platform
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 HERE = Path(__file__).parent
 
 
-def timed(*command: str | Path) -> tuple[float, float]:
+def timed(*command: str | Path, worst: int = 0) -> tuple[float, float]:
     """Seconds, and the largest process in megabytes."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    if not 0 <= os.waitstatus_to_exitcode(status) <= worst:
         sys.exit(f"this failed: {' '.join(map(str, command))}")
     return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
@@ -74,4 +77,67 @@ def exact_matmul(program: Path) -> bool:
     return bool(by_mpfr >= 50 * timings[512][0] and timings[1024][1] <= 4 * timings[512][1])
 
 
-GOALS = {"exact-matmul": exact_matmul, "python/exp": python_exp, "python/check": python_check, "recorded": recorded}
+def evaluation(program: Path) -> bool:
+    alone, with_kernel = (
+        1000 * statistics.median(timed(program, "eval", *options.split(), "1.5")[0] for _ in range(21))
+        for options in ("--op gelu --format f64", "--lib libm.so.6 --symbol expf --call scalar --op exp --format f32")
+    )
+    print(f"One eval takes {alone:.1f} ms, and {with_kernel:.1f} ms with a library's kernel.")
+    return max(alone, with_kernel) < 20
+
+
+def ways_in(program: Path) -> bool:
+    """One kernel through each interface, on the quick set and on 16 binades."""
+    symbol = ["--lib", "libm.so.6", "--symbol", "sqrtf", "--call", "scalar", "--op", "sqrt", "--format", "f32"]
+    python = ["--python", "numpy:sqrt", "--interpreter", sys.executable, "--op", "sqrt", "--format", "f32"]
+    module = ["--filter", "libm/sqrt/f32", "--target", "sse2" if platform.machine() == "x86_64" else "neon"]
+    ways = {"--lib": symbol, "a module": module, "--launcher": [*symbol, "--launcher", "env"], "Python": python}
+    for name, options in ways.items():
+        small, large = (
+            timed(program, "run", *options, "-o", "/dev/null", *inputs)[0]
+            for inputs in ([], ["--inputs", "exhaustive", "--range=1:65536"])
+        )
+        print(f"sqrt through {name} takes {small:.2f} s on the quick set, and {large:.2f} s on 2^27 inputs.")
+    seconds, _ = timed(program.parent / "tests/examples/unit_test/my_tests", "our reciprocal square root is accurate")
+    print(f"A Catch2 test of the quick set takes {seconds:.2f} s.")
+    return seconds < 1
+
+
+def tenfold(report: dict[str, Any]) -> dict[str, Any]:
+    """With each result ten times, under other names."""
+    results = [{**one, "case": one["case"].replace("/", f"+{n}/", 1)} for n in range(10) for one in report["results"]]
+    return {**report, "results": results}
+
+
+def stored_reports(program: Path) -> bool:
+    holds = True
+    with tempfile.TemporaryDirectory() as folder:
+        usual, large = Path(folder, "usual.json"), Path(folder, "large.json")
+        print(f"The default run takes {timed(program, 'run', '-o', usual)[0]:.0f} s.")
+        large.write_text(json.dumps(tenfold(json.loads(usual.read_text()))))
+        for command in (
+            "show @",
+            "show @ --as html",
+            "diff @",
+            "diff @ @",
+            "gate @ --max-ulp 4",
+            "gate @ --baseline @",
+        ):
+            one, ten = (timed(program, *command.replace("@", str(path)).split(), worst=1) for path in (usual, large))
+            print(
+                f"{command.replace('@', 'R')} takes {one[0]:.2f} s and {one[1]:.0f} MB; "
+                f"with ten times the results, {ten[0]:.2f} s and {ten[1]:.0f} MB."
+            )
+            holds &= ten[0] <= 12 * one[0] and ten[1] <= 12 * one[1]
+    return holds
+
+
+GOALS = {
+    "exact-matmul": exact_matmul,
+    "python/exp": python_exp,
+    "python/check": python_check,
+    "recorded": recorded,
+    "eval": evaluation,
+    "ways-in": ways_in,
+    "reports": stored_reports,
+}

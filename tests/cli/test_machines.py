@@ -77,3 +77,9 @@ def test_a_value_stored_as_bits_on_arm64_only():
     failure = as_json("gate", "arm.json", "--max-ulp", 0, status=1)["results"][0]["failures"][0]
     assert "as in the report" in shell(failure["command"])
     assert "another architecture (arm64)" in refused("run", *function(*kernel, library="./arm.so"))
+
+
+def test_a_secret_reaches_the_launcher_and_not_the_report():
+    variables = ["--env", "FARM_TOKEN=hunter2", "--env", "TOKENIZERS_PARALLELISM=false"]
+    report = run("--filter", "libm/sqrt/f32", *variables, "--launcher", 'test -n "$FARM_TOKEN" && env')
+    assert report["run"]["request"]["env"] == ["TOKENIZERS_PARALLELISM=false"] and "hunter2" not in str(report)

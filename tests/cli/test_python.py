@@ -112,16 +112,18 @@ def test_check_passes_or_says_why_not():
         package.check(lambda x: x / np.sqrt(x), op="sqrt", format="f32", max_ulp=0.5, range=(1, 2))
     assert 0.5 < failure.value.result.max_ulp < 2
     with pytest.raises(package.BudgetError, match="nan"):
-        package.check(lambda x: x / np.sqrt(x), op="sqrt", format="f16")
+        package.check(lambda x: x / np.sqrt(x), op="sqrt", format="f16", max_ulp=1e9)
     twice = package.measure(lambda x: x.astype(np.float32).astype(ml_dtypes.bfloat16), op="cast", format="i32:bf16")
     assert twice.causes == ["double-rounding"]
 
 
 def test_check_raises_what_the_function_does_and_names_bad_usage():
     with pytest.raises(ZeroDivisionError):
-        package.check(lambda x: 1 / 0, op="sqrt", format="f16")
+        package.check(lambda x: 1 / 0, op="sqrt", format="f16", max_ulp=1)
     with pytest.raises(package.Error, match="did you mean 'sqrt'"):
-        package.check(np.sqrt, op="sqrd", format="f16")
+        package.check(np.sqrt, op="sqrd", format="f16", max_ulp=1)
+    with pytest.raises(package.Error, match="needs a budget"):
+        package.check(np.abs, op="sqrt", format="f16", range=(1, 9))
     Path("other.json").write_text("{}")
     with pytest.raises(package.Error, match="not a lastbit report"):
         package.load("other.json")

@@ -43,7 +43,7 @@ def test_callable_objects_and_narrowed_results():
     package.check(jax.jit(lambda x: -x), op="neg", format="f64", max_ulp=0, range=(1, 2))
     assert not jax.config.jax_enable_x64
     with pytest.raises(package.Error, match="returned torch.float32, not float16"):
-        package.check(lambda x: torch.exp(x).float(), op="exp", format="f16")
+        package.check(lambda x: torch.exp(x).float(), op="exp", format="f16", max_ulp=1)
 
 
 @pytest.mark.skipif(not X86, reason="the levels are x86's")

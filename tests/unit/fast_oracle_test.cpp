@@ -1,6 +1,7 @@
 // The fast path against --oracle mpfr, on every instruction set of the judge.
 #include <fmt/format.h>
 
+#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -18,9 +19,11 @@ using namespace lastbit::testing;
 namespace {
 
 // ci/oracle-lane sets it, for every binade and fresh places in them.
-std::optional<uint64_t> thorough_seed() {
-  const char* seed = std::getenv("LASTBIT_THOROUGH_SEED");
-  return seed != nullptr ? std::optional(std::strtoull(seed, nullptr, 10)) : std::nullopt;
+std::optional<uint64_t>& thorough_seed() {
+  static const char* text = std::getenv("LASTBIT_THOROUGH_SEED");
+  static auto seed =
+      text != nullptr ? std::optional<uint64_t>(std::strtoull(text, nullptr, 10)) : std::nullopt;
+  return seed;
 }
 
 // Peaks from an earlier input that just fail, or just suffice, to cover the block's: the shortcuts must miss
@@ -45,16 +48,23 @@ Focus focus_for(const InputBlock& inputs, size_t kernel) {
             (random >> 24 & 1) != 0 ? 1.25 : -1}}};
 }
 
+// `some` takes fewer binades and one target, unless the slow lane runs it. `bulk` is for the most inputs in a
+// given time.
+enum Depth { all, some, bulk };
+
 template <class Word>
 class Comparison {
  public:
   // Only the slow lane takes every kernel for every op.
-  Comparison(const Exact& exact, uint64_t set_size, bool every_target)
+  Comparison(const Exact& exact, uint64_t set_size, Depth depth)
       : kernels_(planted_kernels(exact)),
         answers_(exact, Oracle::fast),
         slow_(exact, Oracle::mpfr, set_size) {
-    const uint64_t random = digest_of(exact.op().name + exact.formats().name() + exact.mode().suffix()).low;
-    if (!every_target) targets_ = {targets_[random % 2 == 0 ? 0 : random / 2 % targets_.size()]};
+    const uint64_t random = digest_of(exact.op().name + exact.formats().name() + exact.mode().suffix()).low +
+                            thorough_seed().value_or(0);
+    if (depth == bulk || (depth == some && !thorough_seed()))
+      targets_ = {targets_[random % 2 == 0 ? 0 : random / 2 % targets_.size()]};
+    if (depth == bulk) kernels_ = {kernels_[0], kernels_[1 + mix(random) % (kernels_.size() - 1)]};
     for (size_t k = kernels_.size(); !thorough_seed() && k-- > 2;) {
       if (mix(random, k) % 4 != 0) kernels_.erase(kernels_.begin() + static_cast<ptrdiff_t>(k));
     }
@@ -115,9 +125,6 @@ class Comparison {
   std::list<Judge<Word>> fast_;
 };
 
-// `some` takes fewer binades and one target, unless the slow lane runs it.
-enum Depth { all, some };
-
 std::vector<InputBlock> blocks_for(const Exact& exact, const InputSet& set, Depth depth) {
   const Format& in = *exact.formats().in;
   const size_t arity = exact.op().arity;
@@ -135,8 +142,9 @@ std::vector<InputBlock> blocks_for(const Exact& exact, const InputSet& set, Dept
     }
     return blocks;
   }
-  const uint64_t count = (depth == all ? 32 : 6) * (thorough_seed() ? 8 : 1);
-  for (uint64_t i = 0; i < std::min(count, set.block_count()); ++i)
+  const uint64_t count = (depth == some ? 6 : 32) * (thorough_seed() ? 8 : 1);
+  // A quick set is the same for every seed.
+  for (uint64_t i = 0; i < std::min(count, set.block_count()) && (depth != bulk || set.exhaustive()); ++i)
     blocks.push_back(set.block(set.block_count() <= count ? i : random.below(set.block_count())));
   // Special values of x, against y that cancels it, y near zero, and y near infinity.
   for (const Bits size :
@@ -161,22 +169,26 @@ std::vector<InputBlock> blocks_for(const Exact& exact, const InputSet& set, Dept
 }
 
 template <class Word>
-void compare_as(const Exact& exact, Depth depth) {
+uint64_t compare_as(const Exact& exact, Depth depth) {
   CAPTURE(exact.op().name, exact.formats().name(), exact.mode().suffix());
   const InputSet set({std::string(exact.input_bits() <= 32 ? InputSpec::exhaustive : InputSpec::quick)},
                      exact);
   const bool stored = exact.input_bits() <= 16;  // Then one block's outputs at a time are enough.
-  const auto comparison = std::make_unique<Comparison<Word>>(exact, stored ? block_size : set.size(),
-                                                             depth == all || thorough_seed());
+  const auto comparison = std::make_unique<Comparison<Word>>(exact, stored ? block_size : set.size(), depth);
+  uint64_t count = 0;
   for (InputBlock& block : blocks_for(exact, set, depth)) {
     if (stored) block.index = 0;
     comparison->check(block);
+    count += block.count;
   }
+  return count;
 }
 
-void compare(std::string_view op, std::string_view format, Depth depth = all, Mode mode = {}) {
+// Returns the number of inputs.
+uint64_t compare(std::string_view op, std::string_view format, Depth depth = all, Mode mode = {}) {
   const Exact exact(find_op(op), Signature::parse(format), mode);
-  exact.formats().out->width == 64 ? compare_as<uint64_t>(exact, depth) : compare_as<uint32_t>(exact, depth);
+  return exact.formats().out->width == 64 ? compare_as<uint64_t>(exact, depth)
+                                          : compare_as<uint32_t>(exact, depth);
 }
 
 template <class Visitor>
@@ -259,7 +271,7 @@ TEST_CASE("the fast path equals MPFR with several arguments", "[fast-tuples]") {
 TEST_CASE("errors that are decimals need no MPFR once the record stands", "[fast-written]") {
   for (const char* op : {"mish", "x*0.1", "fmax(x,x/100)", "tanh(x)/5"}) {
     const Exact exact(find_op(op), Signature::parse("f32"));
-    const auto comparison = std::make_unique<Comparison<uint32_t>>(exact, uint64_t{1} << 32, true);
+    const auto comparison = std::make_unique<Comparison<uint32_t>>(exact, uint64_t{1} << 32, all);
     for (const Bits first : {0x10100000U, 0x90100000U}) {
       CAPTURE(op, first);
       comparison->check(InputBlock::run(0, first));
@@ -309,4 +321,29 @@ TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
     for (const char* format : {"f32", "f16", "f64"}) compare(op, format, some);
     compare(op, "f32", some, every_rounding()[1 + std::strlen(op) % 3]);
   }
+}
+
+// Every op gets about the same time, in turns with a fresh seed, format and mode. ci/oracle-lane runs it
+// twice at once.
+TEST_CASE("the fast path equals MPFR on half a billion inputs", "[.bulk]") {
+  REQUIRE(thorough_seed());
+  std::vector<std::tuple<double, uint64_t, std::string>> seconds_inputs_op;
+  for (const Op& op : all_ops()) seconds_inputs_op.emplace_back(0, 0, op.name);
+  uint64_t total = 0;
+  for (Random random(*thorough_seed()); total < 500'000'000;) {
+    auto& [seconds, inputs, op] = *std::ranges::min_element(seconds_inputs_op);
+    thorough_seed() = random.bits();
+    const std::array formats = find_op(op).arity == 2 ? std::array{"f32", "f64", "f16", "bf16"}
+                                                      : std::array{"f32", "f32", "f32", "f64"};
+    const char* format = formats[random.below(4)];
+    const Mode mode = every_rounding()[std::max(random.from(-2, 3), 0)];
+    const auto start = std::chrono::steady_clock::now();
+    const uint64_t count = compare(op, format, bulk, mode);
+    seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    inputs += count;
+    total += count;
+  }
+  const auto [seconds, fewest, op] =
+      std::ranges::min(seconds_inputs_op, {}, [](const auto& row) { return std::get<1>(row); });
+  fmt::print("{} inputs agree. The op with the fewest is {}, with {}.\n", total, op, fewest);
 }

@@ -1,3 +1,5 @@
+#include <gmpxx.h>
+
 #include <bit>
 #include <cfenv>
 #include <cmath>
@@ -7,6 +9,7 @@
 #include "oracles/formats/text.h"
 #include "oracles/support/error.h"
 #include "oracles/support/mix.h"
+#include "tests/kernels/small_floats.h"
 #include "tests/unit/catch.h"
 
 using namespace lastbit;
@@ -28,6 +31,40 @@ TEST_CASE("rounding to f32 agrees with the hardware in every mode", "[formats]")
       const volatile auto cast = static_cast<float>(number);
       std::fesetround(FE_TONEAREST);
       REQUIRE(round_to(f32, Real::exactly(number), 0, {mode}).bits == std::bit_cast<uint32_t>(float{cast}));
+    }
+  }
+}
+
+TEST_CASE("rounding to every other format agrees with plain arithmetic, in every mode", "[formats]") {
+  using Round = long double (*)(long double);
+  const std::array<Round, 4> to_whole{nearbyintl, truncl, ceill, floorl};
+  const std::array mpfr_modes{MPFR_RNDN, MPFR_RNDZ, MPFR_RNDU, MPFR_RNDD};
+  const std::map<std::string_view, Small> plain{
+      {"f16", f16},           {"bf16", bf16}, {"e4m3fn", e4m3fn}, {"e5m2", e5m2}, {"e4m3fnuz", e4m3fnuz},
+      {"e5m2fnuz", e5m2fnuz}, {"e3m2", e3m2}, {"e2m3", e2m3},     {"e2m1", e2m1}};
+  Random random(1);
+  for (const Format& format : all_formats()) {
+    const int reach = format.is_integer() ? format.width + 1 : format.bias + format.precision + 3;
+    for (size_t i = 0; i < 20'000 && format.name != "f32"; ++i) {
+      const int length = random.from(1, 64);
+      Real number(format.name == "f64" ? 64 : 53);
+      const uint64_t significand = random.bits() >> (64 - length) | 1;
+      mpfr_set_uj_2exp(number, significand, random.from(-reach, reach) - length, MPFR_RNDN);
+      mpfr_setsign(number, number, random.from(0, 1), MPFR_RNDN);
+      const double value = mpfr_get_d(number, mpfr_modes[i % 4]);
+      const Rounded rounded = round_to(format, number, 0, {static_cast<Rounding>(i % 4)});
+      CAPTURE(format.name, value, i % 4);
+      if (format.is_integer()) {
+        const mpz_class whole(static_cast<double>(to_whole[i % 4](value)));
+        const mpz_class half = mpz_class(1) << (format.width - 1);
+        REQUIRE(rounded.defined ==
+                (format.name[0] == 'u' ? whole >= 0 && whole < 2 * half : whole >= -half && whole < half));
+        if (rounded.defined) REQUIRE(to_decimal(format, rounded.bits) == whole.get_str());
+      } else {
+        const Bits stored = format.name == "f64" ? std::bit_cast<Bits>(value)
+                                                 : plain.at(format.name).narrow(value, to_whole[i % 4]);
+        REQUIRE(format.same(rounded.bits, format.decode(stored)));
+      }
     }
   }
 }
@@ -63,7 +100,7 @@ TEST_CASE("the ulp is the smaller gap at a power of two, within the format's own
 
 TEST_CASE("text is rounded once, and decimals read back", "[formats]") {
   const Format& f32 = find_format("float32");
-  const Format& f16 = find_format("HALF");
+  const Format& half = find_format("HALF");
   CHECK(parse_value(f32, "1.1754944e-38") == 0x00800000);
   CHECK(parse_value(f32, "1.00000005960464477539062500000000000000000001") == 0x3f800001);
   CHECK(parse_value(f32, "1.000000059604644775390625") == 0x3f800000);
@@ -73,9 +110,9 @@ TEST_CASE("text is rounded once, and decimals read back", "[formats]") {
   CHECK(parse_value(f32, "-1e-99999999999") == 0x80000000);
   CHECK(parse_value(f32, "1e99999999999") == 0x7f800000);
   for (const char* bad : {"", "1,5", "1.5x", "0x", "0x10000", "-0x3c00"})
-    CHECK_THROWS_AS(parse_value(f16, bad), Error);
-  for (Bits bits = 0; bits <= f16.all_bits(); bits += 7)
-    REQUIRE(f16.same(parse_value(f16, to_decimal(f16, bits)), bits));
+    CHECK_THROWS_AS(parse_value(half, bad), Error);
+  for (Bits bits = 0; bits <= half.all_bits(); bits += 7)
+    REQUIRE(half.same(parse_value(half, to_decimal(half, bits)), bits));
   CHECK(to_decimal(f32, 0x42c80000) == "100");
   CHECK(to_hex(f32, 1) == "0x00000001");
 }

@@ -79,10 +79,12 @@ def check(
     budgets: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> Result:
-    """As `measure`, but it raises BudgetError unless the budget holds. Without one, only a finding fails."""
+    """As `measure`, but it raises BudgetError unless the budget holds."""
     __tracebackhide__ = True
-    limit = 1e300 if max_ulp is None and budgets is None else max_ulp
-    result, passed, text = _run(function, {"op": op, "format": format, "max_ulp": limit, "budgets": budgets, **options})
+    options.update(op=op, format=format, max_ulp=max_ulp, budgets=budgets)
+    if all(options.get(key) is None for key in ("max_ulp", "budgets", "atol", "rtol", "max_roundoffs")):
+        raise Error("check needs a budget, such as max_ulp=1; measure takes none")
+    result, passed, text = _run(function, options)
     if not passed:
         raise BudgetError(text, result)
     return result

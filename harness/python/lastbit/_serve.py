@@ -112,7 +112,15 @@ class Kernel:
     def describe(self) -> str:
         names = dict.fromkeys([self.tensors.partition(":")[0], "numpy", "ml_dtypes"])
         versions = [f"{name} {sys.modules[name].__version__}" for name in names if name in sys.modules]
-        return ", ".join([*versions, f"Python {platform.python_version()}"])
+        return ", ".join([*versions, f"Python {platform.python_version()}", *self.devices()])
+
+    def devices(self) -> list[str]:
+        """Any that the tensors are on, since the report's host names only the CPU."""
+        name, _, device = self.tensors.partition(":")
+        framework = sys.modules[name]
+        if name == "jax":
+            return [one.device_kind for one in framework.devices()[:1] if one.platform != "cpu"]
+        return [framework.cuda.get_device_name(device) if device.startswith("cuda") else device] if device else []
 
     def bits_of(self, result: Any, shape: tuple[int, ...]) -> Any:
         root = root_of(type(result))

@@ -1,0 +1,114 @@
+// Looks for cases that fall off the fast path: times the judge on stretches from all over the inputs of every
+// op, format and mode, and scales that up to the whole set. scripts/bench --survey starts it.
+#include <ctime>
+#include <deque>
+
+#include "reports/report/case_filter.h"
+
+#include "oracles/support/error.h"
+#include "tests/unit/planted.h"
+
+namespace {
+
+using namespace lastbit;
+using namespace lastbit::testing;
+
+// Among the planted ones: right, one step out, and always NaN.
+constexpr std::array kernel_numbers{0, 3, 8};
+
+double now() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+struct Figures {
+  double seconds = 0;
+  double settled = 0;
+};
+
+template <class Word>
+class Stretches {
+ public:
+  Stretches(const Exact& exact, const InputSet& set)
+      : set_(set), kernels_(planted_kernels(exact)), answers_(exact, Oracle::fast) {
+    for (size_t k = 0; k < kernel_numbers.size(); ++k) judges_.emplace_back(exact, Oracle::fast, set.size());
+  }
+
+  // A large set gets 128 stretches. Their two ends build the models and set the records, as in a real run.
+  void run(uint64_t stride) {
+    if (set_.block_count() < 4096) {
+      for (uint64_t block = 0; block < set_.block_count(); ++block) judge(block, 1);
+      return;
+    }
+    const uint64_t part = set_.block_count() / 128;
+    for (uint64_t start = 0; start < set_.block_count(); start += part) {
+      const uint64_t first = start + below(part - 5 * stride, mix(start));
+      judge(first, 1), judge(first + 4 * stride, 1);
+      for (uint64_t i = 1; i < 4; ++i) judge(first + i * stride, static_cast<double>(part) / 3);
+    }
+  }
+
+  std::array<Figures, kernel_numbers.size()> figures{};
+
+ private:
+  void judge(uint64_t index, double weight) {
+    const InputBlock block = set_.block(index);
+    answers_.load(block);
+    answers_.add_answers();
+    for (size_t k = 0; k < kernel_numbers.size(); ++k) {
+      const Lanes<Word> got = results_of(kernels_[kernel_numbers[k]], block, answers_.block().want);
+      Judge<Word>& judge = judges_[k];
+      const uint64_t settled = judge.reference().settled();
+      const double start = now();
+      judge.load(block);
+      judge.sweep({&block, got.data()}, tallies_[k]);
+      figures[k].seconds += weight * (now() - start);
+      figures[k].settled += weight * static_cast<double>(judge.reference().settled() - settled);
+    }
+  }
+
+  const InputSet& set_;
+  std::vector<Planted> kernels_;
+  Reference<Word> answers_;
+  std::deque<Judge<Word>> judges_;
+  std::array<Tally, kernel_numbers.size()> tallies_;
+};
+
+void survey(const std::string& op, std::string_view format, Rounding rounding,
+            const std::vector<std::string>& globs) {
+  const Exact exact(find_op(op), Signature::parse(format), {rounding});
+  const std::string name = fmt::format("{}/{}{}", op, format, exact.mode().suffix());
+  if (!any_matches(globs, name)) return;
+  const InputSet set({std::string(exact.input_bits() == 32 ? InputSpec::exhaustive : InputSpec::quick)},
+                     exact);
+  const auto figures_as = [&]<class Word>(Word) {
+    const auto survey = std::make_unique<Stretches<Word>>(exact, set);
+    survey->run(exact.op().arity == 2 ? (1 << 16) / block_size : 1);
+    return survey->figures;
+  };
+  try {
+    const auto [right, off, nan] =
+        exact.formats().out->width > 32 ? figures_as(uint64_t{}) : figures_as(uint32_t{});
+    const double most = std::max({right.settled, off.settled, nan.settled}) / static_cast<double>(set.size());
+    fmt::print("{:48}{:12}{:10.3f}{:10.3f}{:10.3f}{:10.3f}\n", name, set.size(), right.seconds, off.seconds,
+               nan.seconds, 100 * most);
+  } catch (const Error& error) {
+    fmt::print("{:48} {}\n", name, error.what());
+  }
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  const std::vector<std::string> globs(arguments + 1, arguments + count);
+  std::vector<std::string> ops{"x*0.1",      "x/(1+abs(x))",       "sin(x)/x", "exp(-x*x/2)/sqrt(2*pi)",
+                               "x-floor(x)", "log(x+sqrt(x*x+1))", "x*y-z"};
+  for (const Op& op : all_ops()) ops.push_back(op.name);
+  fmt::print("{:48}{:>12}{:>10}{:>10}{:>10}{:>10}\n", "seconds of judging, for a kernel that is", "inputs",
+             "right", "a step off", "NaN", "MPFR %");
+  for (const std::string& op : ops) {
+    for (const Format& format : all_formats()) {
+      if (format.is_integer() && op != "cast") continue;
+      for (const Rounding rounding : {Rounding::nearest, Rounding::zero, Rounding::up, Rounding::down})
+        survey(op, fmt::format("{}{}", op == "cast" ? "f32:" : "", format.name), rounding, globs);
+    }
+  }
+}
