@@ -26,7 +26,8 @@ struct Trial::Answers {
   std::unique_ptr<Reference<uint64_t>> wide;
   bool loaded = false;
   Predictions want;
-  std::vector<double> ties;  // The offset where it is exactly a half.
+  std::vector<double> ties;   // The offset where it is exactly a half.
+  std::vector<double> reach;  // A bound on its size.
 
   template <class Word>
   void load(Reference<Word>& reference, const InputBlock& inputs) {
@@ -35,8 +36,10 @@ struct Trial::Answers {
     const ReferenceBlock<Word>& block = reference.block();
     want.assign(inputs.count, std::nullopt);
     ties.assign(inputs.count, 0);
+    reach.resize(inputs.count);
     for (uint32_t lane = 0; lane < inputs.count; ++lane) {
       if (block.standing_of(lane) == Standing::judged) want[lane] = block.want[lane];
+      reach[lane] = std::max(-block.low[lane], block.high[lane]);
       if (std::abs(block.low[lane]) == 0.5 && block.low[lane] == block.high[lane])
         ties[lane] = block.low[lane];
     }
@@ -128,6 +131,40 @@ Trial::Predictions Trial::break_ties_away() {
   return moved;
 }
 
+// A first rounding to a format that holds all of the output's can matter only beside a tie, which spares the
+// rest a second reference.
+Trial::Predictions Trial::round_twice(const Format& between) {
+  const auto [in, out] = exact_.formats();
+  const Answers& right = answers(exact_, inputs_);
+  const bool holds_all = between.emin() <= out->emin() && between.emax() > out->emax();
+  const double near_tie = holds_all && exact_.rounding() == Rounding::nearest
+                              ? 0.5 - std::ldexp(1.0, out->precision - between.precision)
+                              : -1;
+  std::vector<uint32_t> lanes;
+  std::vector<Input> inputs;
+  for (uint32_t lane = 0; lane < inputs_.count; ++lane) {
+    if (!right.want[lane] || right.reach[lane] >= near_tie)
+      lanes.push_back(lane), inputs.push_back(inputs_[lane]);
+  }
+  Predictions twice = right.want;
+  if (lanes.empty()) return twice;
+  const Predictions& first =
+      answers({exact_.op(), {in, &between}, {exact_.mode().rounding}}, InputBlock::of(inputs, inputs_.arity))
+          .want;
+  for (size_t i = 0; i < lanes.size(); ++i)
+    twice[lanes[i]] = first[i]
+                          ? std::optional(round_to(*out, to_real(between, *first[i]), 0, exact_.mode()).bits)
+                          : std::nullopt;
+  return twice;
+}
+
+uint64_t Trial::settled() const {
+  uint64_t count = 0;
+  for (const auto& [key, known] : answers_)
+    count += known->wide ? known->wide->settled() : known->narrow->settled();
+  return count;
+}
+
 Trial::Predictions Trial::predict(const Explanation& model) {
   const Signature formats = exact_.formats();
   const Format& out = *formats.out;
@@ -141,12 +178,7 @@ Trial::Predictions Trial::predict(const Explanation& model) {
     case Cause::ties_away:
       return exact_.op().name == "rint" ? answers({find_op("round"), formats}, inputs_).want
                                         : break_ties_away();
-    case Cause::double_rounding: {
-      const Format& between = format_with(model.bits);
-      return each(
-          answers({exact_.op(), {formats.in, &between}, {mode.rounding}}, inputs_).want,
-          [&](Bits first) { return std::optional(round_to(out, to_real(between, first), 0, mode).bits); });
-    }
+    case Cause::double_rounding: return round_twice(format_with(model.bits));
     case Cause::low_precision_input: {
       const Format& narrow = format_with(model.bits);
       std::vector<Input> narrowed(inputs_.count);

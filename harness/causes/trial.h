@@ -24,9 +24,11 @@ class Trial {
   // Removes the candidates that miss a result. NaNs, infinities and flushed zeros are left to their findings.
   void test(std::span<const Bits> got, std::vector<Explanation>& candidates);
   // Once all blocks are done: keeps, of tally.causes, one that fits the tally's examples too, that explains
-  // something,
-  // and that no simpler one makes needless.
+  // something, and that no simpler one makes needless.
   static void conclude(const Exact& exact, Tally& tally);
+
+  // How many times MPFR was asked.
+  [[nodiscard]] uint64_t settled() const;
 
  private:
   struct Answers;
@@ -36,6 +38,7 @@ class Trial {
   const Predictions& predictions(const Explanation& model);
   Predictions predict(const Explanation& model);
   Predictions break_ties_away();
+  Predictions round_twice(const Format& between);
   bool reproduces(Explanation& model, std::span<const Bits> got);
 
   Exact exact_;

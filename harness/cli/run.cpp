@@ -93,6 +93,14 @@ bool is_secret(const std::string& variable) {
   });
 }
 
+void note_slow_cases(const RunRecord& run) {
+  for (const Cost& cost : run.costs) {
+    if (run.oracle == "fast" && cost.mpfr_calls > 1'000'000)
+      fmt::print(stderr, "Note: {} was off the fast path: MPFR was asked {} times, in {:.0f} s.\n",
+                 printable(cost.op + "/" + cost.format), with_commas(cost.mpfr_calls), cost.cpu_seconds);
+  }
+}
+
 int run(RunOptions& options) {
   const Selection& selection = options.kernels.selection;
   check_not_among(options.save_inputs.empty() ? options.output : options.save_inputs,
@@ -124,6 +132,7 @@ int run(RunOptions& options) {
   std::error_code none;
   std::filesystem::remove(checkpoint_path(options.output), none);
   fmt::print("{}\nReport: {} ({:.1f} s)\n", summary, printable(options.output), report.run.seconds);
+  note_slow_cases(report.run);
   // A shard has no verdict of its own.
   if (!gate_options.budgets || report.shards) {
     const auto died = [](const Result& result) {

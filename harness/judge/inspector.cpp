@@ -39,6 +39,18 @@ Inspector<Word>::Inspector(Reference<Word>& reference)
       range_(range_of(reference.exact())),
       has_second_answers_(has_second_answers(reference.exact())) {}
 
+// The marks of such findings. NaN is a second answer only for an input that is not finite.
+template <class Word>
+uint32_t Inspector<Word>::may_be_second_answers(const InputBlock& inputs) const {
+  if (!has_second_answers_) return 0;
+  const bool all_finite = std::ranges::all_of(inputs.columns, [&](const Column& column) {
+    return column.listed == nullptr && formats_.in->is_finite(column.first) &&
+           formats_.in->is_finite(column[inputs.count - 1]) &&
+           formats_.in->is_negative(column.first) == formats_.in->is_negative(column[inputs.count - 1]);
+  });
+  return mark::of(Finding::zero_sign) | (all_finite ? 0 : mark::of(Finding::nan));
+}
+
 template <class Word>
 Span Inspector<Word>::span_from(const Outputs<Word>& outputs, uint32_t begin, const Focus& focus) const {
   const Format& in = *formats_.in;
@@ -100,8 +112,7 @@ void Inspector<Word>::inspect_span(const Outputs<Word>& outputs, const Span& spa
   uint32_t marks = survey.marks;
   const bool far_past_overflow = reference.outline && reference.outline->kind == Outline::Kind::infinite;
   if (far_past_overflow) marks &= ~mark::one_step_from_infinity;
-  const bool second_answers =
-      has_second_answers_ && (marks & (mark::of(Finding::nan) | mark::of(Finding::zero_sign))) != 0;
+  const bool second_answers = (marks & may_be_second_answers(*outputs.inputs)) != 0;
   bool measured = (marks & mark::open_questions) != 0 || second_answers || reference.unanswered > 0 ||
                   reference.standing_of(span.begin) != Standing::judged;
   if (measured) {
@@ -204,8 +215,7 @@ uint32_t Inspector<Word>::answer_open_questions(const Outputs<Word>& outputs, co
   const Format& out = *formats_.out;
   const Exact& exact = reference_.exact();
   const ReferenceBlock<Word>& reference = reference_.block();
-  const uint32_t may_be_second =
-      has_second_answers_ ? mark::of(Finding::nan) | mark::of(Finding::zero_sign) : 0;
+  const uint32_t may_be_second = may_be_second_answers(*outputs.inputs);
   uint32_t any = 0;
   for (uint32_t lane = span.begin; lane < span.end; ++lane) {
     auto marks = static_cast<uint32_t>(lanes_.marks[lane]);

@@ -34,6 +34,7 @@ class Inspector {
   [[nodiscard]] Extent range() const { return range_; }
 
  private:
+  [[nodiscard]] uint32_t may_be_second_answers(const InputBlock& inputs) const;
   [[nodiscard]] Span span_from(const Outputs<Word>& outputs, uint32_t begin, const Focus& focus) const;
   void inspect_span(const Outputs<Word>& outputs, const Span& span, Tally& tally,
                     const OnFindings& on_findings, Summary& summary);

@@ -21,6 +21,7 @@ Ulps PeakFinder<Word>::error(const Outputs<Word>& outputs, uint32_t lane) {
 
 template <class Word>
 bool PeakFinder<Word>::over_one_ulp(const Outputs<Word>& outputs, uint32_t lane) {
+  if ((errors_.whole[lane] - 1) + errors_.upper[lane] <= 0) return false;
   return errors_.whole[lane] > 2 || error(outputs, lane) > Ulps::one();
 }
 

@@ -38,14 +38,14 @@ class UnitRunnerOf final : public UnitRunner {
     const uint64_t kernel_ticks = caller_.kernel_ticks();
     const bool apart = unit.probed_apart && unit.kind != Unit::Kind::sweep;
     if (apart && !probe_inputs_) probe_inputs_.emplace(subject_.probe_inputs(), exact_);
-    uint64_t searching = 0;
+    uint64_t settled_apart = 0;
     switch (unit.kind) {
       case Unit::Kind::sweep: sweep(unit, contestants); break;
       case Unit::Kind::probe: probe(unit, contestants); break;
-      case Unit::Kind::search: searching = search(unit, contestants); break;
-      case Unit::Kind::explain: explain(apart ? *probe_inputs_ : inputs_, unit, contestants);
+      case Unit::Kind::search: settled_apart = search(unit, contestants); break;
+      case Unit::Kind::explain: settled_apart = explain(apart ? *probe_inputs_ : inputs_, unit, contestants);
     }
-    return {caller_.kernel_ticks() - kernel_ticks, judge_.reference().settled() - settled + searching};
+    return {caller_.kernel_ticks() - kernel_ticks, judge_.reference().settled() - settled + settled_apart};
   }
 
  private:
@@ -142,7 +142,7 @@ class UnitRunnerOf final : public UnitRunner {
     return settled;
   }
 
-  void explain(const InputSet& inputs, const Unit& unit, std::span<Contestant> contestants) {
+  uint64_t explain(const InputSet& inputs, const Unit& unit, std::span<Contestant> contestants) {
     Trial trial(exact_, subject_.oracle);
     std::vector<Tally> swept(unit.alone ? contestants.size() : 0);
     if (unit.alone) {
@@ -164,6 +164,7 @@ class UnitRunnerOf final : public UnitRunner {
     for (Contestant& contestant : contestants) {
       if (contestant.request->visits < unit.count) contestant.tally.causes.clear();
     }
+    return trial.settled();
   }
 
   Subject subject_;

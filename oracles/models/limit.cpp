@@ -1,5 +1,7 @@
 #include "oracles/models/limit.h"
 
+#include "oracles/ops/series.h"
+
 #include <algorithm>
 
 namespace lastbit {
@@ -24,12 +26,29 @@ Piece with_remainder(Piece piece, int side, double reach) {
   return piece;
 }
 
+// Whether its two ends already show that it is neither level nor in proportion to x. That spares MPFR, which
+// takes milliseconds for erfc(10).
+bool plainly_curved(const Expr& expr, double near, double far, const Format& out) {
+  const auto at = [&](double x) {
+    const Ball value = expand(expr, Series(Ball(x), 1, 64))[0];
+    return arb_rel_accuracy_bits(value) >= 40 ? value.midpoint() : std::numeric_limits<double>::quiet_NaN();
+  };
+  const auto apart = [](double a, double b) { return std::abs(a - b) > 0x1p-36 * std::abs(a); };
+  const double first = at(near);
+  if (!(std::abs(first) > std::ldexp(1.0, out.gap_exponent(0) + negligible + 2) &&
+        std::abs(first) < std::ldexp(1.0, out.emax())))
+    return false;
+  const double last = at(far);
+  return apart(first, last) && apart(first / near, last / far);
+}
+
 }  // namespace
 
 std::optional<Piece> find_limit(const Expr& expr, const Grid& grid, uint32_t first, uint32_t count,
                                 double far, Format out) {
   out.encoding = Encoding::ieee;  // What lies past its largest value is the mode's business.
   const double near = grid[first];
+  if (plainly_curved(expr, near, far, out)) return std::nullopt;
   const Interval x = Interval::closed(std::min(near, far), std::max(near, far));
   const Interval value = enclose(expr, {&x, 1}, working_precision);
   if (!value.known) return std::nullopt;

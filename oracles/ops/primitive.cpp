@@ -139,8 +139,6 @@ const std::array primitives{
 
 }  // namespace
 
-std::span<const Primitive> all_primitives() { return primitives; }
-
 const Primitive* find_primitive(std::string_view name) {
   const auto* found = std::ranges::find(primitives, name, &Primitive::name);
   return found != primitives.end() ? found : nullptr;

@@ -67,6 +67,5 @@ struct Primitive {
 const Primitive* find_primitive(std::string_view name);
 // fmin and fmax may give either zero for two that differ. This gives the one that they do not.
 Primitive with_other_zero(Primitive primitive);
-std::span<const Primitive> all_primitives();
 
 }  // namespace lastbit

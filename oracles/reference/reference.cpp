@@ -25,6 +25,19 @@ bool has_binade_models(const Exact& exact) {
   return in->width >= 16 && (out->width <= 32 || !exact.expr().has(rounds));
 }
 
+bool oscillates(const Expr& expr, const Grid& grid) {
+  constexpr unsigned few_periods = 16;
+  if (std::abs(grid.origin) < few_periods) return false;
+  const Interval x =
+      Interval::closed(std::min(grid[0], grid[grid.count]), std::max(grid[0], grid[grid.count]));
+  return expr.has([&](const Expr::Node& node) {
+    if (!is_periodic(node.primitive.family)) return false;
+    const Interval angle = enclose(node.operands[0], {&x, 1}, 53);
+    return !angle.known || mpfr_cmpabs_ui(angle.low.value, few_periods) > 0 ||
+           mpfr_cmpabs_ui(angle.high.value, few_periods) > 0;
+  });
+}
+
 std::optional<PairOp> pair_op_of(const Exact& exact) {
   const auto [in, out] = exact.formats();
   const auto* name = std::ranges::find(pair_op_names, exact.op().name);
@@ -51,6 +64,7 @@ Model& Reference<Word>::model_of(uint32_t binade) {
     grid_ = Grid::of_binade(*exact_.formats().in, binade);
     answered_before_binade_ = answered_;
     blocks_in_binade_ = 0;
+    oscillates_ = exact_.op().written && oscillates(exact_.expr(), grid_);
   }
   return *model_;
 }
@@ -63,8 +77,7 @@ bool Reference<Word>::suits_binade_models() {
   if (!inputs_.is_run() || !in.is_finite(inputs_.x().first) || !in.is_finite(inputs_.x()[block_size - 1]))
     return false;
   model_of(in.binade(inputs_.x().first));
-  const auto periodic = [](const Expr::Node& node) { return is_periodic(node.primitive.family); };
-  if (std::abs(grid_.origin) >= 16 && exact_.expr().has(periodic)) return false;
+  if (oscillates_) return false;
   // Once given up, it stays so: the count of blocks no longer grows.
   if (answered_ - answered_before_binade_ > 400 + 8 * blocks_in_binade_) return false;
   ++blocks_in_binade_;
@@ -260,8 +273,30 @@ void Reference<Word>::settle(uint32_t lane) {
   }
 }
 
+// Of a line such as x / 10, one value in five is an answer or a tie itself. Within 2^-15 ulp of one, there is
+// no other decimal for it to be.
+template <class Word>
+void Reference<Word>::settle_decimals() {
+  const std::optional<int> side = block_.estimate_error < 0x1p-17 ? decimal_side() : std::nullopt;
+  if (!side) return;
+  const bool negative = block_.outline->sign != 0;
+  const int outward = negative ? -*side : *side;
+  for (const uint32_t lane : doubts_) {
+    const double offset = block_.estimate[lane] * estimate_unit;
+    const int way = (rules_.directed ? rules_.outward[negative ? 1 : 0] : offset > 0) ? 1 : -1;
+    const bool moves = outward * way > 0 || (outward == 0 && !rules_.directed && block_.want[lane] % 2 == 1);
+    // A directed answer may have been moved already.
+    const int steps = (moves ? way : 0) + (rules_.directed ? static_cast<int>(std::lround(offset)) : 0);
+    block_.want[lane] += static_cast<Word>(steps);
+    block_.estimate[lane] -= static_cast<float>(steps / estimate_unit);
+  }
+  block_.estimate_error += 0x1p-24;
+  doubts_.clear();
+}
+
 template <class Word>
 void Reference<Word>::settle_near_ties() {
+  if (has_track_ && doubts_.size() > 32) settle_decimals();
   for (const uint32_t lane : doubts_) {
     settle(lane);
     block_.estimate[lane] = static_cast<float>(block_.low[lane] / estimate_unit);

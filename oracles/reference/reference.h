@@ -62,6 +62,7 @@ class Reference {
   void enclose();
   void round_values();
   void settle(uint32_t lane);
+  void settle_decimals();
   void settle_near_ties();
 
   ReferenceBlock<Word> block_;
@@ -81,6 +82,7 @@ class Reference {
   Grid grid_{};
   uint64_t answered_before_binade_ = 0;
   uint64_t blocks_in_binade_ = 0;
+  bool oscillates_ = false;
 
   InputBlock inputs_;
   Track track_;

@@ -31,18 +31,22 @@ class Stretches {
     for (size_t k = 0; k < kernel_numbers.size(); ++k) judges_.emplace_back(exact, Oracle::fast, set.size());
   }
 
-  // A large set gets 128 stretches. Their two ends build the models and set the records, as in a real run.
+  // A large set gets 128 stretches, whose two ends build the models and set the records, as in a real run. A
+  // slow case gets only a quarter of them.
   void run(uint64_t stride) {
-    if (set_.block_count() < 4096) {
-      for (uint64_t block = 0; block < set_.block_count(); ++block) judge(block, 1);
-      return;
+    const bool large = set_.block_count() >= 4096;
+    const uint64_t part = large ? set_.block_count() / 128 : 1;
+    const double started = now();
+    double rounds = 0;
+    for (; rounds < 4 && now() < started + 0.3; ++rounds) {
+      for (auto start = static_cast<uint64_t>(rounds) * part; start < set_.block_count(); start += 4 * part) {
+        const uint64_t first = large ? start + below(part - 5 * stride, mix(start)) : start;
+        judge(first, 1);
+        if (large) judge(first + 4 * stride, 1);
+        for (uint64_t i = 1; large && i < 4; ++i) judge(first + i * stride, static_cast<double>(part) / 3);
+      }
     }
-    const uint64_t part = set_.block_count() / 128;
-    for (uint64_t start = 0; start < set_.block_count(); start += part) {
-      const uint64_t first = start + below(part - 5 * stride, mix(start));
-      judge(first, 1), judge(first + 4 * stride, 1);
-      for (uint64_t i = 1; i < 4; ++i) judge(first + i * stride, static_cast<double>(part) / 3);
-    }
+    for (Figures& kernel : figures) kernel = {kernel.seconds * 4 / rounds, kernel.settled * 4 / rounds};
   }
 
   std::array<Figures, kernel_numbers.size()> figures{};
@@ -71,13 +75,13 @@ class Stretches {
   std::array<Tally, kernel_numbers.size()> tallies_;
 };
 
-void survey(const std::string& op, std::string_view format, Rounding rounding,
+void survey(const std::string& op, std::string_view format, Rounding rounding, bool whole,
             const std::vector<std::string>& globs) {
   const Exact exact(find_op(op), Signature::parse(format), {rounding});
-  const std::string name = fmt::format("{}/{}{}", op, format, exact.mode().suffix());
-  if (!any_matches(globs, name)) return;
-  const InputSet set({std::string(exact.input_bits() == 32 ? InputSpec::exhaustive : InputSpec::quick)},
-                     exact);
+  const std::string name =
+      fmt::format("{}/{}{}{}", op, format, exact.mode().suffix(), whole ? "/exhaustive" : "");
+  if ((whole && exact.input_bits() != 32) || !any_matches(globs, name)) return;
+  const InputSet set({std::string(whole ? InputSpec::exhaustive : InputSpec::quick)}, exact);
   const auto figures_as = [&]<class Word>(Word) {
     const auto survey = std::make_unique<Stretches<Word>>(exact, set);
     survey->run(exact.op().arity == 2 ? (1 << 16) / block_size : 1);
@@ -99,16 +103,18 @@ void survey(const std::string& op, std::string_view format, Rounding rounding,
 
 int main(int count, char** arguments) {
   const std::vector<std::string> globs(arguments + 1, arguments + count);
-  std::vector<std::string> ops{"x*0.1",      "x/(1+abs(x))",       "sin(x)/x", "exp(-x*x/2)/sqrt(2*pi)",
-                               "x-floor(x)", "log(x+sqrt(x*x+1))", "x*y-z"};
+  std::vector<std::string> ops{"x*0.1",      "x/(1+abs(x))",   "sin(x)/x", "exp(-x*x/2)/sqrt(2*pi)",
+                               "x-floor(x)", "sin(exp(-x*x))", "x*y-z"};
   for (const Op& op : all_ops()) ops.push_back(op.name);
   fmt::print("{:48}{:>12}{:>10}{:>10}{:>10}{:>10}\n", "seconds of judging, for a kernel that is", "inputs",
              "right", "a step off", "NaN", "MPFR %");
   for (const std::string& op : ops) {
     for (const Format& format : all_formats()) {
       if (format.is_integer() && op != "cast") continue;
-      for (const Rounding rounding : {Rounding::nearest, Rounding::zero, Rounding::up, Rounding::down})
-        survey(op, fmt::format("{}{}", op == "cast" ? "f32:" : "", format.name), rounding, globs);
+      for (const Rounding rounding : {Rounding::nearest, Rounding::zero, Rounding::up, Rounding::down}) {
+        for (const bool whole : {false, true})
+          survey(op, fmt::format("{}{}", op == "cast" ? "f32:" : "", format.name), rounding, whole, globs);
+      }
     }
   }
 }

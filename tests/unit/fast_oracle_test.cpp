@@ -269,11 +269,14 @@ TEST_CASE("the fast path equals MPFR with several arguments", "[fast-tuples]") {
 }
 
 TEST_CASE("errors that are decimals need no MPFR once the record stands", "[fast-written]") {
-  for (const char* op : {"mish", "x*0.1", "fmax(x,x/100)", "tanh(x)/5"}) {
-    const Exact exact(find_op(op), Signature::parse("f32"));
+  const std::array ops{"mish", "x*0.1", "-0.3*x", "fmax(x,x/100)", "tanh(x)/5"};
+  // The last has no proof of its side, and so is quick in round-to-nearest only.
+  for (size_t i = 0; i <= 4 * (ops.size() - 1); ++i) {
+    const char* op = ops[i / 4];
+    const Exact exact(find_op(op), Signature::parse("f32"), every_rounding()[i % 4]);
     const auto comparison = std::make_unique<Comparison<uint32_t>>(exact, uint64_t{1} << 32, all);
     for (const Bits first : {0x10100000U, 0x90100000U}) {
-      CAPTURE(op, first);
+      CAPTURE(op, first, i % 4);
       comparison->check(InputBlock::run(0, first));
       const auto answers = std::make_unique<Reference<uint32_t>>(exact, Oracle::fast);
       const auto judge = std::make_unique<Judge<uint32_t>>(exact, Oracle::fast, uint64_t{1} << 32);
@@ -307,6 +310,7 @@ TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
                          "x*x",
                          "x*fmin(fmax(x+3,0),6)/6",
                          "cos(2*pi*x)",
+                         "sin(exp(-x*x))",
                          "2^x-1",
                          "x-floor(x)",
                          "exp(-1/x)",

@@ -62,9 +62,8 @@ class Measurement {
   std::string summary_;
 };
 
-// The function is as callable() takes it, and is called on this thread. The options are those of `lastbit
-// run`, such as
-// {"--inputs=exhaustive", "--range=0:9"}. Bad usage throws std::runtime_error.
+// The function is as callable() takes it, and is called on this thread. Bad usage throws std::runtime_error.
+// The options are those of `lastbit run`, such as {"--inputs=exhaustive", "--range=0:9"}.
 template <class Function>
 [[nodiscard]] Measurement measure(const std::string& op, Function function,
                                   std::initializer_list<std::string> options = {}) {

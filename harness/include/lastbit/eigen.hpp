@@ -1,7 +1,6 @@
 // Makes a kernel of an Eigen array expression, for lastbit::add and lastbit::measure.
 //
-//   lastbit::add(registry, "mine", "sigmoid", lastbit::eigen<float>([](const auto& x) { return 1 / (1 +
-//   (-x).exp()); }));
+//   lastbit::add(registry, "mine", "tanh", lastbit::eigen<float>([](const auto& x) { return x.tanh(); }));
 #pragma once
 
 #include <Eigen/Core>
