@@ -14,7 +14,6 @@ namespace {
 constexpr std::array rises{1, 1};
 constexpr std::array falls{-1, -1};
 constexpr std::array rises_from_zero{0, 1};
-constexpr std::array neither{0, 0};
 
 std::optional<Expr> with_other_zeros(const Expr& expr) {
   const Expr other = rebuilt(expr, [](const Expr& node) {
@@ -23,44 +22,33 @@ std::optional<Expr> with_other_zeros(const Expr& expr) {
   return other == expr ? std::nullopt : std::optional(other);
 }
 
+Op op_of(const Primitive& primitive) {
+  const auto [direction, least, most, kind] = primitive.shape;
+  const auto end = [in_pi = kind == Primitive::Shape::times_pi](double value) {
+    return in_pi ? value * Expr::pi() : value;
+  };
+  const Expr x = Expr::variable(0);
+  const std::vector arguments =
+      takes_two(primitive.family) ? std::vector{x, Expr::variable(1)} : std::vector{x};
+  const Expr expr = call(primitive, arguments);
+  return {std::string(primitive.name),
+          expr,
+          arguments.size(),
+          {end(least), end(most)},
+          {kind == Primitive::Shape::even ? -direction : direction, direction},
+          with_other_zeros(expr)};
+}
+
 std::vector<Op> define_ops() {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   const Expr x = Expr::variable(0);
   const Expr y = Expr::variable(1);
-  const Expr half_pi = Expr::pi() / 2.0;
   const Op::Range any;
   const Op::Range positive{0.0, infinity};
-  const Op::Range unit{-1.0, 1.0};
   const auto exp = [](const Expr& a) { return call("exp", a); };
 
   std::vector<Op> ops;
-  const auto primitives = [&](std::initializer_list<std::string_view> names, const Op::Range& range,
-                              std::array<int, 2> direction) {
-    for (const std::string_view name : names) {
-      const Primitive& primitive = *find_primitive(name);
-      const std::vector<Expr> arguments = takes_two(primitive.family) ? std::vector{x, y} : std::vector{x};
-      const Expr expr = call(primitive, arguments);
-      ops.push_back({std::string(name), expr, arguments.size(), range, direction, with_other_zeros(expr)});
-    }
-  };
-  primitives({"exp", "exp2", "exp10"}, positive, rises);
-  primitives({"expm1"}, {-1.0, infinity}, rises);
-  primitives({"log", "log2", "log10", "log1p"}, any, rises);
-  primitives({"sin", "cos", "sinpi", "cospi"}, unit, neither);
-  primitives({"tan", "tanpi", "tgamma", "lgamma"}, any, neither);
-  primitives({"asin", "atan"}, {-half_pi, half_pi}, rises);
-  primitives({"acos"}, {0.0, Expr::pi()}, falls);
-  primitives({"asinpi", "atanpi"}, {-0.5, 0.5}, rises);
-  primitives({"acospi"}, {0.0, 1.0}, falls);
-  primitives({"sinh", "asinh", "atanh", "cbrt", "floor", "ceil", "trunc", "round", "rint"}, any, rises);
-  primitives({"cosh"}, {1.0, infinity}, {-1, 1});
-  primitives({"tanh", "erf"}, unit, rises);
-  primitives({"erfc"}, {0.0, 2.0}, falls);
-  primitives({"acosh", "sqrt"}, positive, rises);
-  primitives({"rsqrt"}, any, falls);
-  primitives({"pow", "fmod", "remainder", "copysign", "fmin", "fmax", "minimum", "maximum"}, any, neither);
-  primitives({"atan2"}, {-Expr::pi(), Expr::pi()}, neither);
-  primitives({"hypot", "fdim"}, positive, neither);
+  std::ranges::transform(all_primitives(), std::back_inserter(ops), op_of);
 
   const auto activation = [&](const char* name, const Expr& expr) {
     return Op{.name = name, .expr = expr, .direction = rises_from_zero, .zero_at_minus_infinity = true};

@@ -46,9 +46,18 @@ constexpr bool takes_two(Family family) { return family >= Family::power && fami
 constexpr bool rounds_to_integer(Family family) { return family >= Family::floor; }
 
 struct Primitive {
+  // What a kernel's results are also held to.
+  struct Shape {
+    int direction = 0;  // 1 if it never falls, -1 if it never rises.
+    double least = -std::numeric_limits<double>::infinity();
+    double most = std::numeric_limits<double>::infinity();
+    // Whether those two are multiples of pi; or whether it has the other direction below zero.
+    enum { plain, times_pi, even } kind = plain;
+  };
   std::string_view name;
   int (*evaluate)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t) = nullptr;
   Series (*series)(const Series&) = nullptr;
+  Shape shape{};
   // Outside these the result is NaN.
   double domain_low = -std::numeric_limits<double>::infinity();
   double domain_high = std::numeric_limits<double>::infinity();
@@ -64,6 +73,7 @@ struct Primitive {
   Series (*series_two)(const Series&, const Series&) = nullptr;
 };
 
+std::span<const Primitive> all_primitives();
 const Primitive* find_primitive(std::string_view name);
 // fmin and fmax may give either zero for two that differ. This gives the one that they do not.
 Primitive with_other_zero(Primitive primitive);

@@ -1,4 +1,4 @@
-// Truncated power series with ball coefficients, and those of the primitives.
+// Truncated power series with ball coefficients.
 #pragma once
 
 #include "oracles/ops/ball.h"
@@ -33,51 +33,40 @@ class Series {
 Series expand(const Expr& expr, std::span<const Series> arguments);
 inline Series expand(const Expr& expr, const Series& x) { return expand(expr, {&x, 1}); }
 
+// What the primitives' series are written in.
 namespace series {
 
-Series exp(const Series& x);
-template <unsigned base>
-Series exp_base(const Series& x);
-Series expm1(const Series& x);
-Series log(const Series& x);
-template <unsigned base>
-Series log_base(const Series& x);
-Series log1p(const Series& x);
-Series sin(const Series& x);
-Series cos(const Series& x);
-Series tan(const Series& x);
-Series asin(const Series& x);
-Series acos(const Series& x);
-Series atan(const Series& x);
-Series sinh(const Series& x);
-Series cosh(const Series& x);
-Series tanh(const Series& x);
-Series asinh(const Series& x);
-Series acosh(const Series& x);
-Series atanh(const Series& x);
-Series erf(const Series& x);
-Series erfc(const Series& x);
-Series gamma(const Series& x);
-Series log_gamma(const Series& x);
-Series sqrt(const Series& x);
-Series rsqrt(const Series& x);
-Series cbrt(const Series& x);
-Series sinpi(const Series& x);
-Series cospi(const Series& x);
-Series tanpi(const Series& x);
-Series asinpi(const Series& x);
-Series acospi(const Series& x);
-Series atanpi(const Series& x);
+// Calls one of Arb's series functions.
+template <class Function, class... Rest>
+Series arb(Function function, const Series& first, const Rest&... rest) {
+  Series result = first.constant({});
+  function(result, first, rest..., first.length(), first.precision());
+  return result;
+}
 
-Series pow(const Series& x, const Series& y);
-Series atan2(const Series& x, const Series& y);
-Series hypot(const Series& x, const Series& y);
-Series fmod(const Series& x, const Series& y);
-Series remainder(const Series& x, const Series& y);
-Series fdim(const Series& x, const Series& y);
-Series copysign(const Series& x, const Series& y);
-Series min(const Series& x, const Series& y);
-Series max(const Series& x, const Series& y);
+Series operator+(const Series& a, const Series& b);
+Series operator-(const Series& a, const Series& b);
+Series operator*(const Series& a, const Series& b);
+Series operator/(const Series& a, const Series& b);
+Series operator+(const Series& a, double b);
+Series operator*(const Series& a, double b);
+
+Series undefined(const Series& like);
+Series pi(const Series& like);
+Series log_of(unsigned number, const Series& like);
+
+using BallFunction = void (*)(arb_ptr, arb_srcptr, slong);
+
+Series with_value(Series result, BallFunction function, const Series& x);
+// f(x), from f and the series of f'(x).
+Series antiderivative(BallFunction function, const Series& derivative, const Series& x);
+
+bool is_negative(const Series& x);
+bool is_positive(const Series& x);
+// A constant, where x stays clear of the steps.
+Series whole_part(Family family, const Series& x);
+// The first if the test is negative, the second if it is positive.
+Series choose(const Series& test, const Series& if_negative, const Series& if_positive);
 
 }  // namespace series
 }  // namespace lastbit

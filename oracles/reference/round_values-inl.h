@@ -126,7 +126,7 @@ void pick_answers(const Format format, EnclosureLanes& values, uint32_t count, R
     const auto up = hn::IfThenElseZero((place - guess - half) + low > zero, hn::Set(d, 1));
     const auto whole = guess + hn::IfThenElse((place - guess + half) + high < zero, hn::Set(d, -1), up);
 
-    const auto steps = to_integer<Word>(whole);
+    const auto steps = to_integer<Word>(hn::IfThenZeroElse(special, whole));
     const auto start = hn::ShiftLeftSame(exponent - hn::Set(dl, format.emin()), format.fraction_bits());
     auto want = hn::IfThenElse(hn::RebindMask(dl, special), word(format.infinity()),
                                hn::IfThenZeroElse(steps == hn::Zero(dl), start + steps));
