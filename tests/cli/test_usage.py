@@ -142,3 +142,10 @@ def test_progress_is_a_bar_on_a_terminal_only():
 def test_a_first_row_with_a_bad_value_is_no_header(row):
     Path("inputs.csv").write_text(f"x,y\n{row}\n2,3\n")
     assert "line 2" in refused("run", "--filter", "libm/pow/f32", "--inputs", "inputs.csv")
+
+
+def test_a_run_off_the_fast_path_says_so():
+    # No model reaches f64's subnormals.
+    options = [*function("sqrt", formats="f64", library="libm.so.6"), "--inputs", "exhaustive"]
+    assert "sqrt/f64 was off the fast path" in lastbit("run", *options, "--range=0:5e-318").stderr
+    assert "fast path" not in lastbit("run", *options, "--range=1:1.0000000005").stderr
