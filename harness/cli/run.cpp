@@ -94,11 +94,13 @@ bool is_secret(const std::string& variable) {
 }
 
 void note_slow_cases(const RunRecord& run) {
-  for (const Cost& cost : run.costs) {
-    if (run.oracle == "fast" && cost.mpfr_calls > 1'000'000)
-      fmt::print(stderr, "Note: {} was off the fast path: MPFR was asked {} times, in {:.0f} s.\n",
-                 printable(cost.op + "/" + cost.format), with_commas(cost.mpfr_calls), cost.cpu_seconds);
-  }
+  const auto count =
+      std::ranges::count_if(run.costs, [](const Cost& cost) { return cost.mpfr_calls > 1'000'000; });
+  if (count == 0 || run.oracle != "fast") return;
+  const Cost& worst = *std::ranges::max_element(run.costs, {}, &Cost::mpfr_calls);
+  fmt::print(stderr, "Note: {} was off the fast path: MPFR was asked {} times, in {:.0f} s{}.\n",
+             printable(worst.op + "/" + worst.format), with_commas(worst.mpfr_calls), worst.cpu_seconds,
+             count > 1 ? fmt::format("; the report's run.costs has {} more", count - 1) : "");
 }
 
 int run(RunOptions& options) {
