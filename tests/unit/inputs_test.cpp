@@ -57,9 +57,15 @@ TEST_CASE("quick has every midpoint of a narrowing cast, with its neighbours", "
 // Stored reports name inputs by their place in these sets. If this fails, add a version; do not edit it.
 TEST_CASE("quick@1 never changes", "[inputs]") {
   std::vector<Digest> digests;
-  for (const Op& op : all_ops()) {
+  // By name, so that a new op leaves the digest alone.
+  constexpr std::string_view ops =
+      "exp exp2 exp10 expm1 log log2 log10 log1p sin cos sinpi cospi tan tanpi tgamma lgamma asin atan acos "
+      "asinpi atanpi acospi sinh asinh atanh cbrt floor ceil trunc round rint cosh tanh erf erfc acosh sqrt "
+      "rsqrt pow fmod remainder copysign fmin fmax minimum maximum atan2 hypot fdim reciprocal neg abs "
+      "identity cast add sub mul div fma sigmoid softplus log_sigmoid elu relu gelu gelu_tanh silu mish";
+  for (const std::string_view op : split(ops, " ")) {
     for (const char* format : {"f32", "f64"})
-      digests.push_back(make_set(op.name, format, "quick@1").digest());
+      digests.push_back(make_set(std::string(op), format, "quick@1").digest());
   }
   for (const char* format : {"f32:f16", "f64:f32", "f64:bf16", "f32:e4m3fn", "i64:f32", "f32:i32"})
     digests.push_back(make_set("cast", format, "quick@1", "-3:1e9", 7).digest());
