@@ -60,7 +60,10 @@ int evaluate(KernelOptions& kernels, const std::vector<std::string>& values) {
   const Selection& options = kernels.selection;
   const bool with_kernels = !options.libraries.empty() || options.is_one_kernel() ||
                             !kernels.request.filter.cases.empty() || !kernels.request.filter.targets.empty();
-  const std::vector<Entry> entries = with_kernels ? kernels.find().entries : std::vector<Entry>();
+  kernels.prepare();
+  Worker worker(kernels.workers);  // Starting one takes longer than all the rest.
+  const std::vector<Entry> entries =
+      with_kernels ? catalog(kernels.request, worker).entries : std::vector<Entry>();
   if (!with_kernels && (options.op.empty() || options.format.empty()))
     throw Error("eval needs --op and --format, or a kernel");
   if (find_op(with_kernels ? entries[0].info.op : options.op).of_tensors)
@@ -92,7 +95,6 @@ int evaluate(KernelOptions& kernels, const std::vector<std::string>& values) {
                 counted(count, "value"));
 
   bool lived = true;
-  Worker worker(kernels.workers);
   for (const Input& input : inputs) {
     const Answer answer = exact.answer(input);
     Rows rows{{"input", with_bits(*in, input, arity)},

@@ -102,12 +102,17 @@ void KernelOptions::add_launcher_options_to(CLI::App& command) {
       ->capture_default_str();
 }
 
-Catalog KernelOptions::find() {
+void KernelOptions::prepare() {
   if (request.selections.empty()) request.selections = {selection};
   // There is one connection to the caller, which would still answer a request that had timed out.
   if (selection.served) workers.timeout = std::numeric_limits<double>::infinity();
   workers = prepare_workers(request.launch, workers);
-  return catalog(request, workers);
+}
+
+Catalog KernelOptions::find() {
+  prepare();
+  Worker worker(workers);
+  return catalog(request, worker);
 }
 
 void KernelOptions::default_to(const Report& report) {

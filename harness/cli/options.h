@@ -24,7 +24,9 @@ struct KernelOptions {
   void add_to(CLI::App& command);
   // Only where they run.
   void add_launcher_options_to(CLI::App& command);
-  // Finds them, and makes `workers` ready for them.
+  // Makes `request` and `workers` ready for them.
+  void prepare();
+  // The same, and finds them with a worker of its own.
   Catalog find();
   // Unless the user named others, the kernels are those that a report was made with. Its launcher is a
   // command, which is never taken from a file.

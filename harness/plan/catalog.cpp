@@ -171,8 +171,7 @@ std::vector<Entry> entries_of(const Selection& selection, const Request& request
 
 }  // namespace
 
-Catalog catalog(const Request& request, const WorkerOptions& options) {
-  Worker worker(options);
+Catalog catalog(const Request& request, Worker& worker) {
   std::map<std::string, std::vector<Entry>> loaded;
   std::vector<Entry> entries;
   for (size_t i = 0; i < request.selections.size(); ++i) {

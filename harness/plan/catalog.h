@@ -28,7 +28,7 @@ struct Catalog {
 };
 
 // Throws if a selection, or the filter over all of them, leaves nothing.
-Catalog catalog(const Request& request, const WorkerOptions& options);
+Catalog catalog(const Request& request, Worker& worker);
 
 // All that a selection's modules have, with no mode and no filter.
 Catalog kernels_of(const Selection& selection, const Request& request, const WorkerOptions& options);
