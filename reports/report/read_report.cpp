@@ -152,6 +152,15 @@ RunRecord read_run(const Json& json) {
   return run;
 }
 
+// The library would turn 1.5 or 1e300 into some integer.
+void check_whole_numbers(const Json& json, std::string_view key) {
+  const bool real = key.starts_with("max_") || key.ends_with("seconds") || key == "share" || key == "epsilon";
+  if (json.is_number_float() && !real) throw Error("'{}' must be a whole number", key);
+  if (!json.is_structured() || key == "details") return;
+  for (auto part = json.begin(); part != json.end(); ++part)
+    check_whole_numbers(*part, json.is_object() ? std::string_view(part.key()) : key);
+}
+
 void check_schema(const Json& json) {
   const bool named = json.is_object() && json.contains("schema") && json["schema"].is_string();
   const std::string schema = named ? json["schema"].get<std::string>() : "";
@@ -165,6 +174,7 @@ void check_schema(const Json& json) {
 
 Report read_report(const Json& json) {
   check_schema(json);
+  check_whole_numbers(json, "");
   const Json& host = json.at("host");
   Report report{{host.at("arch"), host.at("cpu"), host.at("os"), host.at("emulated")},
                 read_run(json.at("run"))};

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import FUNCTIONS, MODULE, PROGRAM, X86, function, lastbit, refused, run
+from support import FUNCTIONS, MODULE, PROGRAM, X86, edited, function, lastbit, refused, run
 
 
 @pytest.mark.parametrize(
@@ -149,3 +149,9 @@ def test_a_run_off_the_fast_path_says_so():
     options = [*function("sqrt", formats="f64", library="libm.so.6"), "--inputs", "exhaustive"]
     assert "sqrt/f64 was off the fast path" in lastbit("run", *options, "--range=0:5e-318").stderr
     assert "fast path" not in lastbit("run", *options, "--range=1:1.0000000005").stderr
+
+
+def test_a_report_with_a_fraction_for_a_count_is_refused():
+    run(*function("root_prints"), "--range=1:1")
+    edited("report.json", "odd.json", lambda report: report["results"][0]["histogram"][0].update({"from": 1e300}))
+    assert "odd.json: 'from' must be a whole number" in refused("show", "odd.json")
