@@ -162,7 +162,8 @@ def test_shards_that_do_not_belong_together():
         assert cause in refused("merge", first, "report.json")
     run(*kernel, "--shard", "2/3")
     assert "shards of 2 and of 3" in refused("merge", first, "report.json")
-    if X86 and shutil.which("qemu-x86_64"):
+    # qemu cannot hold the address sanitizer's shadow memory.
+    if X86 and shutil.which("qemu-x86_64") and "ASAN_OPTIONS" not in os.environ:
         run(*kernel, "--shard", "2/2", "--launcher", "qemu-x86_64")
         assert "different kinds of CPU" in refused("merge", first, "report.json")
     with open("k.so", "ab") as library:
