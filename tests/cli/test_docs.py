@@ -30,6 +30,7 @@ IN_THE_NEWCOMER_LANE = ("scripts/test", "scripts/bench")
 EXIT_WITH_1 = r"lastbit (diff (?!.*--budgets)|merge|run \S*mixed-precision)"
 NEEDS = {
     r"torch:": importlib.util.find_spec("torch"),
+    r"--launcher qemu|qemu.json": "ASAN_OPTIONS" not in os.environ,  # qemu cannot hold its shadow memory.
     r"arm64|aarch64|qemu": shutil.which("qemu-aarch64") and shutil.which("aarch64-linux-gnu-gcc"),
 }
 
