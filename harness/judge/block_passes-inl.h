@@ -64,22 +64,42 @@ HWY_INLINE double bound_of(hn::Vec<Floats> sizes) {
   return hn::GetLane(hn::MaxOfLanes(Floats(), sizes)) * (1 + 0x1.01p-23);
 }
 
-template <bool with_estimates, class Word>
+// Compilers vectorise it as it is.
+inline Extent extent_of(const int8_t* bytes) {
+  int8_t least = INT8_MAX;
+  int8_t most = INT8_MIN;
+  for (size_t i = 0; i < block_size; ++i) {
+    const int8_t byte = bytes[i];
+    least = byte < least ? byte : least;
+    most = byte > most ? byte : most;
+  }
+  return {least, most};
+}
+
+// As bytes the residues saturate. With them a block's arrays just fit the nearest cache.
+template <bool with_estimates, class Word, class Residue>
 Residues subtract_all(const Word* HWY_RESTRICT got, const ReferenceBlock<Word>& reference,
-                      Word* HWY_RESTRICT residue) {
+                      Residue* HWY_RESTRICT residue) {
   const Signed<Word> d;
   const Floats df;
   const size_t lanes = hn::Lanes(d);
+  constexpr bool as_bytes = sizeof(Residue) == 1;
   auto least = load_signed(got) - load_signed(reference.want.data());
   auto most = least;
   auto largest = hn::Zero(df);
   for (size_t i = 0; i < block_size; i += 2 * lanes) {
     const auto first = load_signed(got + i) - load_signed(&reference.want[i]);
     const auto second = load_signed(got + i + lanes) - load_signed(&reference.want[i + lanes]);
-    store_signed(first, residue + i);
-    store_signed(second, residue + i + lanes);
-    least = hn::Min(least, hn::Min(first, second));
-    most = hn::Max(most, hn::Max(first, second));
+    if constexpr (as_bytes) {
+      const hn::Rebind<int8_t, Signed<Word>> db;
+      hn::StoreU(hn::DemoteTo(db, first), db, residue + i);
+      hn::StoreU(hn::DemoteTo(db, second), db, residue + i + lanes);
+    } else {
+      store_signed(first, residue + i);
+      store_signed(second, residue + i + lanes);
+      least = hn::Min(least, hn::Min(first, second));
+      most = hn::Max(most, hn::Max(first, second));
+    }
     if constexpr (with_estimates) {
       const auto size = [&](auto steps, size_t lane) HWY_ATTR {
         return hn::Abs(hn::NegMulAdd(hn::Load(df, &reference.estimate[lane]), hn::Set(df, estimate_unit),
@@ -88,14 +108,15 @@ Residues subtract_all(const Word* HWY_RESTRICT got, const ReferenceBlock<Word>& 
       largest = hn::Max(largest, hn::Max(size(first, i), size(second, i + lanes)));
     }
   }
-  return {{hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, most))},
-          with_estimates ? bound_of(largest) + reference.estimate_error
-                         : std::numeric_limits<double>::infinity()};
+  Residues residues{{hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, most))}};
+  if constexpr (as_bytes) residues = {.steps = extent_of(residue), .as_bytes = true};
+  if constexpr (with_estimates) residues.bound = bound_of(largest) + reference.estimate_error;
+  return residues;
 }
 
 template <class Word>
-Residues subtract(const Word* got, const ReferenceBlock<Word>& reference, bool with_estimates,
-                  Word* residue) {
+Residues subtract(const Word* got, const ReferenceBlock<Word>& reference, bool with_estimates, Word* residue,
+                  int8_t* bytes) {
   const Signed<Word> d;
   const size_t lanes = hn::Lanes(d);
   // Many blocks are all correctly rounded, so nothing is stored before a difference shows.
@@ -105,11 +126,31 @@ Residues subtract(const Word* got, const ReferenceBlock<Word>& reference, bool w
       any = any | (load_signed(got + k) ^ load_signed(&reference.want[k]));
     if (hn::AllTrue(d, any == hn::Zero(d))) continue;
     if constexpr (sizeof(Word) == 4) {
-      if (with_estimates) return subtract_all<true>(got, reference, residue);
+      const auto to = [&](auto* out) {
+        return with_estimates ? subtract_all<true>(got, reference, out)
+                              : subtract_all<false>(got, reference, out);
+      };
+      const auto small = [](int64_t steps) { return std::abs(steps) <= Checksums::small_residue; };
+      if (bytes == nullptr || !small(static_cast<int32_t>(got[i] - reference.want[i]))) return to(residue);
+      const Residues residues = to(bytes);
+      return small(residues.steps.least) && small(residues.steps.most) ? residues : to(residue);
+    } else {
+      return subtract_all<false>(got, reference, residue);
     }
-    return subtract_all<false>(got, reference, residue);
   }
   return {};
+}
+
+template <class Word>
+bool all_same(const Word* got) {
+  const Signed<Word> d;
+  if (got[0] != got[block_size - 1]) return false;
+  const auto first = set_signed<Word>(got[0]);
+  auto any = hn::Zero(d);
+#pragma GCC unroll 4
+  for (size_t i = 0; i < block_size; i += 2 * hn::Lanes(d))
+    any = any | ((load_signed(got + i) ^ first) | (load_signed(got + i + hn::Lanes(d)) ^ first));
+  return hn::AllTrue(d, any == hn::Zero(d));
 }
 
 template <class Word>

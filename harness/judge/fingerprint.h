@@ -9,10 +9,14 @@ template <class Word>
 struct BlockPrint {
   uint32_t misrounded = 0;
   uint32_t excused = 0;
-  const Word* residue = nullptr;        // Null if all are zero.
-  const int8_t* bytes = nullptr;        // The residues again, if and only if they all fit.
-  int64_t largest_residue = INT64_MAX;  // A bound on their magnitudes.
+  // The residues, as bytes if and only if they all fit, and as words unless they are known to be small. Both
+  // are null if all are zero.
+  const int8_t* bytes = nullptr;
+  const Word* residue = nullptr;
   const Word* nan_bits = nullptr;  // The results that are NaN, and zero elsewhere. Null if there are none.
+  // Whether every lane is known to have the same.
+  bool one_residue = false;
+  bool one_nan = false;
 };
 
 template <class Word>
@@ -30,7 +34,18 @@ class Fingerprinter {
   void keep(const Outputs<Word>& outputs, const Word* want, Tally& tally) const;
 
  private:
+  // It remembers the latest block of one value, which is not zero. Half of all blocks may be that one.
+  struct Hasher {
+    Word repeated = 0;
+    Digest digest;
+    Digest operator()(const Word* words, bool one_value);
+  };
+
+  Checksums::Block for_checksums(const BlockPrint<Word>& print);
+
   Lanes<int32_t> folded_{};
+  Hasher hash_residues_;
+  Hasher hash_nans_;
   Signature formats_;
   bool keeps_outputs_;
   uint64_t set_size_;

@@ -137,7 +137,8 @@ std::optional<Extent> Judge<Word>::sweep_near_answers(const Outputs<Word>& outpu
   if (!reference_.surely_matches(outputs.got)) {
     reference_.add_answers();
     residues = passes_.subtract(outputs.got, reference, reference_.has_estimates(),
-                                inspector_.lanes().residue.data());
+                                inspector_.lanes().residue.data(),
+                                block.kind != Outline::Kind::mixed ? bytes_.data() : nullptr);
   }
   const Extent steps = residues.steps;
   const bool all_right = steps.least == 0 && steps.most == 0;
@@ -167,25 +168,27 @@ std::optional<Extent> Judge<Word>::sweep_near_answers(const Outputs<Word>& outpu
     tally.histogram[exact_bin] += block_size;
     fingerprinter_.add(outputs, {}, tally);
   } else {
-    count_residues(outputs, steps, tally);
+    count_residues(outputs, residues, tally);
   }
   return steps;
 }
 
 template <class Word>
-void Judge<Word>::count_residues(const Outputs<Word>& outputs, Extent steps, Tally& tally) {
+void Judge<Word>::count_residues(const Outputs<Word>& outputs, const Residues& residues, Tally& tally) {
+  const Extent steps = residues.steps;
   const ReferenceBlock<Word>& reference = reference_.block();
   Findings<Word>& lanes = inspector_.lanes();
   const int64_t farthest = std::max(-steps.least, steps.most);
-  BlockPrint<Word> print{.residue = lanes.residue.data(), .largest_residue = farthest};
+  BlockPrint<Word> print{.residue = farthest > Checksums::small_residue ? lanes.residue.data() : nullptr,
+                         .one_residue = steps.least == steps.most};
   if (steps.least >= INT8_MIN && steps.most <= INT8_MAX) {
-    passes_.narrow(print.residue, bytes_.data());
+    if (!residues.as_bytes) passes_.narrow(lanes.residue.data(), bytes_.data());
     print.bytes = bytes_.data();
   }
 
   Histogram histogram;
   if (reference.outline->kind == Outline::Kind::mixed) {
-    passes_.orient(*formats_.out, print.residue, reference.want.data(), lanes.steps.data());
+    passes_.orient(*formats_.out, lanes.residue.data(), reference.want.data(), lanes.steps.data());
     histogram = bin(passes_.count_at_least, lanes.steps.data(), {-farthest, farthest});
   } else {
     histogram = print.bytes != nullptr ? bin(passes_.count_bytes_at_least, print.bytes, steps)
@@ -205,10 +208,11 @@ bool Judge<Word>::sweep_nans(const Outputs<Word>& outputs, Tally& tally) {
   const bool nan_due = reference_.block().outline->kind == Outline::Kind::nan;
   const bool nan_given = out.is_nan(outputs.got[0]);
   if (!nan_due && !nan_given) return false;
-  const Extent sizes = passes_.magnitudes(out, outputs.got);
+  const bool all_same = passes_.all_same(outputs.got);
+  const Extent sizes = all_same ? Extent{} : passes_.magnitudes(out, outputs.got);
   if (out.is_nan(static_cast<Bits>(sizes.least)) != out.is_nan(static_cast<Bits>(sizes.most))) return false;
 
-  BlockPrint<Word> print{.nan_bits = nan_given ? outputs.got : nullptr};
+  BlockPrint<Word> print{.nan_bits = nan_given ? outputs.got : nullptr, .one_nan = all_same};
   if (nan_due != nan_given) {
     // It may be a flush, or a second answer.
     if (formats_.in->is_subnormal(inputs.x().first) || (nan_given && formats_.in->is_nan(inputs.x().first)))
@@ -218,11 +222,12 @@ bool Judge<Word>::sweep_nans(const Outputs<Word>& outputs, Tally& tally) {
     if (nan_given) passes_.fill(out.quiet_nan(), lanes.steps.data(), sizeof(Word));
     const Extent steps = passes_
                              .subtract(nan_given ? lanes.steps.data() : outputs.got, reference_.block(),
-                                       false, lanes.residue.data())
+                                       false, lanes.residue.data(), nullptr)
                              .steps;
     // Any smaller, and they would be hashed as bytes.
     if (steps.least >= INT8_MIN && steps.most <= INT8_MAX) return false;
     print.residue = lanes.residue.data();
+    print.one_residue = steps.least == steps.most;
     print.misrounded = block_size;
     merge_into(tally.findings, {Finding::nan, tally.focus.cell_of(*formats_.in, inputs.x().first)},
                {.count = block_size,
@@ -300,6 +305,7 @@ template <class Word>
 BlockPrint<Word> Judge<Word>::print_of(uint32_t differing, uint32_t excused) {
   BlockPrint<Word> print{.misrounded = differing - excused, .excused = excused};
   if (differing > 0) print.residue = inspector_.lanes().residue.data();
+  print.one_residue = differing == block_size && passes_.all_same(print.residue);
   if (differing > 0 && passes_.fit_bytes(print.residue)) {
     passes_.narrow(print.residue, bytes_.data());
     print.bytes = bytes_.data();
@@ -315,7 +321,7 @@ void Judge<Word>::sweep_unjudged(const Outputs<Word>& outputs, Tally& tally) {
   if (!reference_.surely_matches(outputs.got)) {
     reference_.add_answers();
     Word* residue = inspector_.lanes().residue.data();
-    const Extent steps = passes_.subtract(outputs.got, reference_.block(), false, residue).steps;
+    const Extent steps = passes_.subtract(outputs.got, reference_.block(), false, residue, nullptr).steps;
     if (steps.least != 0 || steps.most != 0)
       differing = steps.least > 0 || steps.most < 0 ? block_size : passes_.count_nonzero(residue);
   }

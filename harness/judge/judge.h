@@ -46,7 +46,7 @@ class Judge {
   bool sweep_right_pairs(const Outputs<Word>& outputs, Tally& tally);
   void sweep_unjudged(const Outputs<Word>& outputs, Tally& tally);
   void sweep_any(const Outputs<Word>& outputs, Tally& tally);
-  void count_residues(const Outputs<Word>& outputs, Extent steps, Tally& tally);
+  void count_residues(const Outputs<Word>& outputs, const Residues& residues, Tally& tally);
   BlockPrint<Word> print_of(uint32_t differing, uint32_t excused);
 
   Reference<Word> reference_;

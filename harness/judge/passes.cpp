@@ -25,6 +25,7 @@ Passes<Word> table() {
           widen<Word>,
           sign_zeros<Word>,
           subtract<Word>,
+          all_same<Word>,
           magnitudes<Word>,
           orient<Word>,
 

@@ -49,6 +49,7 @@ struct Residues {
   Extent steps{0, 0};
   // A bound on the errors, if there were estimates and no step is longer than an ulp.
   double bound = std::numeric_limits<double>::infinity();
+  bool as_bytes = false;
 };
 
 template <class Word>
@@ -95,7 +96,10 @@ struct Passes {
   void (*sign_zeros)(const Format&, const Word* got, const Word* want, Word* signed_results);
 
   // For whole blocks.
-  Residues (*subtract)(const Word* got, const ReferenceBlock<Word>&, bool with_estimates, Word* residue);
+  // If they are all small, the residues may go to `bytes` instead, unless that is null.
+  Residues (*subtract)(const Word* got, const ReferenceBlock<Word>&, bool with_estimates, Word* residue,
+                       int8_t* bytes);
+  bool (*all_same)(const Word* got);
   Extent (*magnitudes)(const Format&, const Word* got);
   void (*orient)(const Format&, const Word* residue, const Word* want, Word* steps);
   // A bound on the numeric errors, from estimates.

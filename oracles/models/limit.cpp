@@ -1,8 +1,8 @@
 #include "oracles/models/limit.h"
 
-#include "oracles/ops/series.h"
-
 #include <algorithm>
+
+#include "oracles/ops/series.h"
 
 namespace lastbit {
 namespace {

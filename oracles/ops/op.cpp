@@ -94,12 +94,10 @@ const Op& tensor_op(std::string_view name) {
 const Op& named_op(std::string name) {
   std::ranges::replace(name, '-', '_');
   if (name == "logsigmoid") name = "log_sigmoid";
-  std::vector<std::string> names;
-  for (const Op& op : all_ops()) {
-    if (op.name == name) return op;
-    names.push_back(op.name);
-  }
+  if (const auto op = std::ranges::find(all_ops(), name, &Op::name); op != all_ops().end()) return *op;
   if (find_tensor_op(name) != nullptr) return tensor_op(name);
+  std::vector<std::string> names;
+  for (const Op& op : all_ops()) names.push_back(op.name);
   for (const TensorOp& op : all_tensor_ops()) names.emplace_back(op.name);
   throw unknown_name("op", name, names);
 }

@@ -62,7 +62,7 @@ Model& Reference<Word>::model_of(uint32_t binade) {
     model_ = make_model(exact_, binade);
     model_binade_ = binade;
     grid_ = Grid::of_binade(*exact_.formats().in, binade);
-    answered_before_binade_ = answered_;
+    missed_before_binade_ = answered_ + exact_errors_;
     blocks_in_binade_ = 0;
     oscillates_ = exact_.op().written && oscillates(exact_.expr(), grid_);
   }
@@ -79,7 +79,7 @@ bool Reference<Word>::suits_binade_models() {
   model_of(in.binade(inputs_.x().first));
   if (oscillates_) return false;
   // Once given up, it stays so: the count of blocks no longer grows.
-  if (answered_ - answered_before_binade_ > 400 + 8 * blocks_in_binade_) return false;
+  if (answered_ + exact_errors_ - missed_before_binade_ > 400 + 8 * blocks_in_binade_) return false;
   ++blocks_in_binade_;
   return true;
 }
@@ -357,7 +357,10 @@ std::optional<int> Reference<Word>::decimal_side() {
 template <class Word>
 Ulps Reference<Word>::error(const Input& input, Bits got) {
   ++settled_;
-  if (const std::optional<Ulps> error = exact_.error(input, got)) return *error;
+  if (const std::optional<Ulps> error = exact_.error(input, got)) {
+    exact_errors_ += error->bounds().low == error->bounds().high ? 1 : 0;
+    return *error;
+  }
   throw Error("the judge and MPFR disagree on whether {}({}) = {} has an error in ulp; please report this",
               exact_.op().name, to_hex(*exact_.formats().in, input, inputs_.arity), to_hex(rules_.out, got));
 }

@@ -80,7 +80,7 @@ class Reference {
   std::unique_ptr<Model> model_;
   uint32_t model_binade_ = 0;
   Grid grid_{};
-  uint64_t answered_before_binade_ = 0;
+  uint64_t missed_before_binade_ = 0;
   uint64_t blocks_in_binade_ = 0;
   bool oscillates_ = false;
 
@@ -97,6 +97,8 @@ class Reference {
   Doubts doubts_;
   uint64_t settled_ = 0;
   uint64_t answered_ = 0;
+  // Errors such as 0 and 1, which a polynomial's bounds leave to MPFR. The lane model's exact sums do not.
+  uint64_t exact_errors_ = 0;
   uint64_t undecided_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "reports/tally/checksums.h"
 
+#include <numeric>
 #include <span>
 
 #undef HWY_TARGET_INCLUDE
@@ -25,9 +26,28 @@ constexpr auto weights_in_block = [] {
   return weights;
 }();
 
-HWY_INLINE hn::Vec<Longs> load_long(const int32_t* values) {
-  return hn::PromoteTo(Longs(), hn::LoadU(hn::Rebind<int32_t, Longs>(), values));
+template <class Tag, class Residue>
+HWY_INLINE hn::Vec<Tag> load_ints(Tag d, const Residue* values) {
+  const auto loaded = hn::LoadU(hn::Rebind<Residue, Tag>(), values);
+  if constexpr (sizeof(Residue) == 1) {
+    return hn::PromoteTo(d, loaded);
+  } else {
+    return loaded;
+  }
 }
+
+template <class Residue>
+HWY_INLINE hn::Vec<Longs> load_long(const Residue* values) {
+  return hn::PromoteTo(Longs(), load_ints(hn::Rebind<int32_t, Longs>(), values));
+}
+
+// Stands for an array of one value.
+struct Repeated {
+  int32_t residue;
+  Repeated operator+(size_t /*lanes*/) const { return *this; }
+};
+
+HWY_INLINE hn::Vec<Longs> load_long(Repeated values) { return hn::Set(Longs(), values.residue); }
 
 // For lanes that fit 32 bits.
 HWY_INLINE hn::Vec<Longs> times(hn::Vec<Longs> small, int64_t factor) {
@@ -50,31 +70,50 @@ HWY_INLINE void add_to(Group& group, Checksums::Sum sum, size_t column, hn::Vec<
   hn::Store(hn::Load(Longs(), cells) + terms, Longs(), cells);
 }
 
-// Both of these add a group's 16 rows of a block. Summing the running sums weights each row by its distance
-// from the end, which saves multiplying by its number.
-HWY_INLINE void add_large_rows(const int32_t* residues, int64_t end_row, int64_t block_weight, Group& group) {
-  const Longs d;
-  for (size_t column = 0; column < Checksums::row_size; column += hn::Lanes(d)) {
-    auto plain = hn::Zero(d);
-    auto running = hn::Zero(d);
-    auto squared = hn::Zero(d);
-    auto weighted = hn::Zero(d);
+// Down the columns of a group's 16 rows. Summing the running sums weights each row by its distance from the
+// end, which saves multiplying by its number.
+struct RowSums {
+  hn::Vec<Longs> plain;
+  hn::Vec<Longs> running;
+  hn::Vec<Longs> squared;
+  hn::Vec<Longs> weighted;
+};
+
+HWY_INLINE RowSums sum_rows(const int32_t* residues) {
+  const auto zero = hn::Zero(Longs());
+  RowSums sums{zero, zero, zero, zero};
 #pragma GCC unroll 1  // Unrolled, GCC spills the products.
-    for (size_t i = 0; i < rows_per_group; ++i) {
-      const auto residue = load_long(residues + i * group_stride + column);
-      plain += residue;
-      running += plain;
-      squared += square(residue);
-      weighted += times(residue, weights_in_block[i]);
-    }
-    add_to(group, Checksums::plain, column, plain);
-    add_to(group, Checksums::by_row, column, long_times(plain, end_row) - hn::ShiftLeft<3>(running));
-    add_to(group, Checksums::squared, column, squared);
-    add_to(group, Checksums::by_weight, column, long_times(weighted, block_weight));
+  for (size_t i = 0; i < rows_per_group; ++i) {
+    const auto residue = load_long(residues + i * group_stride);
+    sums.plain += residue;
+    sums.running += sums.plain;
+    sums.squared += square(residue);
+    sums.weighted += times(residue, weights_in_block[i]);
+  }
+  return sums;
+}
+
+HWY_INLINE RowSums sum_rows(Repeated residues) {
+  constexpr int32_t all_weights = std::accumulate(weights_in_block.begin(), weights_in_block.end(), 0);
+  const auto residue = load_long(residues);
+  return {times(residue, rows_per_group), times(residue, rows_per_group * (rows_per_group + 1) / 2),
+          long_times(square(residue), rows_per_group), times(residue, all_weights)};
+}
+
+template <class Residues>
+HWY_INLINE void add_rows(Residues residues, int64_t end_row, int64_t block_weight, Group& group) {
+  for (size_t column = 0; column < Checksums::row_size; column += hn::Lanes(Longs())) {
+    const RowSums sums = sum_rows(residues + column);
+    add_to(group, Checksums::plain, column, sums.plain);
+    add_to(group, Checksums::by_row, column,
+           long_times(sums.plain, end_row) - hn::ShiftLeft<3>(sums.running));
+    add_to(group, Checksums::squared, column, sums.squared);
+    add_to(group, Checksums::by_weight, column, long_times(sums.weighted, block_weight));
   }
 }
 
-HWY_INLINE void add_small_rows(const int32_t* residues, int64_t end_row, int64_t block_weight, Group& group) {
+// The same sums fit 32 bits if the residues are small.
+HWY_INLINE void add_rows(const int8_t* residues, int64_t end_row, int64_t block_weight, Group& group) {
   const Ints d;
   alignas(64) std::array<std::array<int32_t, Checksums::row_size>, Checksums::sum_count>
       sums;  // NOLINT: written next.
@@ -85,7 +124,7 @@ HWY_INLINE void add_small_rows(const int32_t* residues, int64_t end_row, int64_t
     auto weighted = hn::Zero(d);
 #pragma GCC unroll 4
     for (size_t i = 0; i < rows_per_group; ++i) {
-      const auto residue = hn::LoadU(d, residues + i * group_stride + column);
+      const auto residue = load_ints(d, residues + i * group_stride + column);
       plain += residue;
       running += plain;
       squared += residue * residue;
@@ -108,9 +147,8 @@ HWY_INLINE void add_small_rows(const int32_t* residues, int64_t end_row, int64_t
 }
 
 // The sampled rows of `count` parts, which are 8 apart and so share a group.
-template <size_t count>
-HWY_INLINE void add_parts(const int32_t* block, const Sampling& sampling, uint64_t part,
-                          Checksums::Level& level) {
+template <size_t count, class Residues>
+HWY_INLINE void add_parts(Residues block, const Sampling& sampling, uint64_t part, Checksums::Level& level) {
   Group& group = level[sampling.group(part)];
   for (size_t column = 0; column < Checksums::row_size; column += hn::Lanes(Longs())) {
     auto plain = hn::Zero(Longs());
@@ -132,19 +170,14 @@ HWY_INLINE void add_parts(const int32_t* block, const Sampling& sampling, uint64
   }
 }
 
-void add_block_to(std::span<Checksums::Level> levels, uint64_t block, const int32_t* residues,
-                  bool all_small) {
+template <class Residues>
+HWY_NOINLINE void add_levels(std::span<Checksums::Level> levels, uint64_t block, Residues residues) {
   const uint64_t first_row = block * Checksums::rows_per_block;
   const uint64_t end_row = first_row + Checksums::rows_per_block;
   const Sampling every_row(0, first_row);
   for (uint64_t row = 0; row < Checksums::groups_per_level; ++row) {
-    const int32_t* first = residues + row * Checksums::row_size;
-    Group& group = levels[0][every_row.group(row)];
-    if (all_small) {
-      add_small_rows(first, static_cast<int64_t>(end_row + row), every_row.block_weight(), group);
-    } else {
-      add_large_rows(first, static_cast<int64_t>(end_row + row), every_row.block_weight(), group);
-    }
+    add_rows(residues + row * Checksums::row_size, static_cast<int64_t>(end_row + row),
+             every_row.block_weight(), levels[0][every_row.group(row)]);
   }
   const Sampling every_eighth(1, first_row / 8);
   for (uint64_t part = 0; part < 8 && levels.size() > 1; ++part)
@@ -158,6 +191,12 @@ void add_block_to(std::span<Checksums::Level> levels, uint64_t block, const int3
   }
 }
 
+void add_block_to(std::span<Checksums::Level> levels, uint64_t block, Checksums::Block residues) {
+  if (const auto* words = std::get_if<const int32_t*>(&residues)) add_levels(levels, block, *words);
+  if (const auto* bytes = std::get_if<const int8_t*>(&residues)) add_levels(levels, block, *bytes);
+  if (const auto* one = std::get_if<int32_t>(&residues)) add_levels(levels, block, Repeated{*one});
+}
+
 }  // namespace lastbit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -166,9 +205,9 @@ namespace lastbit {
 
 HWY_EXPORT(add_block_to);
 
-void Checksums::add_block(uint64_t set_size, uint64_t block, const int32_t* residues, bool all_small) {
+void Checksums::add_block(uint64_t set_size, uint64_t block, Block residues) {
   if (levels.empty()) levels.resize(level_count(set_size));
-  HWY_DYNAMIC_DISPATCH(add_block_to)(levels, block, residues, all_small);
+  HWY_DYNAMIC_DISPATCH(add_block_to)(levels, block, residues);
 }
 
 void Checksums::merge(const Checksums& other) {

@@ -8,6 +8,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <variant>
 #include <vector>
 
 #include "oracles/inputs/block.h"
@@ -77,7 +78,10 @@ struct Checksums {
   // Residues up to this magnitude are quicker to add.
   static constexpr int64_t small_residue = 15;
 
-  void add_block(uint64_t set_size, uint64_t block, const int32_t* residues, bool all_small);
+  // A block's residues: any, small ones, or one for every lane.
+  using Block = std::variant<const int32_t*, const int8_t*, int32_t>;
+
+  void add_block(uint64_t set_size, uint64_t block, Block residues);
   void merge(const Checksums& other);
 };
 

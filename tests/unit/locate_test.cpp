@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 
+#include "oracles/support/simd.h"
 #include "tests/unit/catch.h"
 
 using namespace lastbit;
@@ -36,8 +37,11 @@ struct Trial {
         residues[1][lane] = other_residue(ordinal);
         small &= std::abs(int64_t{residues[1][lane]}) <= Checksums::small_residue;
       }
-      sides[0].add_block(size, block, residues[0].data(), true);
-      sides[1].add_block(size, block, residues[1].data(), small);
+      for (const size_t side : {0U, 1U}) {
+        const std::vector<int8_t> bytes(residues[side].begin(), residues[side].end());
+        side == 0 || small ? sides[side].add_block(size, block, bytes.data())
+                           : sides[side].add_block(size, block, residues[side].data());
+      }
     }
     Location location = locate(sides[0], sides[1], size);
     for (const Located& located : location.found) {
@@ -130,5 +134,29 @@ TEST_CASE("dense differences are named, and their number is estimated", "[locate
       CHECK((ratio > 0.5 && ratio < 2));
     }
     CHECK(named == trials);
+  }
+}
+
+TEST_CASE("checksums do not depend on the form that residues are given in", "[locate]") {
+  const uint64_t size = uint64_t{1} << 32;
+  const auto sums_of = [&](Checksums::Block residues) {
+    Checksums sums;
+    for (uint64_t i = 0; i < 64; ++i)
+      sums.add_block(size, i == 0 ? size / block_size - 1 : mix(i) % (size / block_size), residues);
+    return sums.levels;
+  };
+  for (const std::string& target : simd_targets()) {
+    use_simd_target(target);
+    for (const int32_t residue : {1, -15, 128, INT32_MAX, INT32_MIN}) {
+      CAPTURE(target, residue);
+      CHECK(sums_of(residue) == sums_of(std::vector(block_size, residue).data()));
+    }
+    for (const uint64_t spread : {1U, 31U}) {
+      std::vector<int8_t> bytes(block_size);
+      for (uint32_t lane = 0; lane < block_size; ++lane)
+        bytes[lane] = static_cast<int8_t>(mix(lane) % spread - Checksums::small_residue);
+      CAPTURE(target, spread);
+      CHECK(sums_of(bytes.data()) == sums_of(std::vector<int32_t>(bytes.begin(), bytes.end()).data()));
+    }
   }
 }
