@@ -76,6 +76,16 @@ std::optional<mpq_class> Exact::rational(const Input& input) const {
   return rational_value(expr_, arguments);
 }
 
+std::optional<NearLine> Exact::near_rational(const Input& input, int reach, mpfr_prec_t precision) const {
+  // Up to there, more precision is the cheaper way.
+  if (!op_->written || op_->arity > 1 || precision < 4 * first_precision() ||
+      !formats_.in->is_finite(input.x()))
+    return std::nullopt;
+  const double x = formats_.in->to_double(input.x());
+  const std::optional<NearLine> line = near_line(expr_, {x, x}, std::ldexp(1.0, reach), precision);
+  return line && line->side != 0 ? line : std::nullopt;
+}
+
 Interval Exact::value_of(const Expr& expr, const Input& input, mpfr_prec_t precision) const {
   const Format& in = *formats_.in;
   if (op_->zero_at_minus_infinity && input.x() == (in.sign_bit() | in.infinity()))
@@ -86,8 +96,7 @@ Interval Exact::value_of(const Expr& expr, const Input& input, mpfr_prec_t preci
   Interval result = enclose(expr, arguments, precision);
   if (result.undefined && !op_->written) return Interval::point(std::numeric_limits<double>::quiet_NaN());
   if (!result.known && !result.undefined) return enclose_in_ball(expr, arguments, precision);
-  // IEEE 754: rounding down, a sum that is zero is -0, unless both terms are +0.
-  if (expr->kind == Expr::Kind::add && rounding() == Rounding::down && is_plus_zero(result) &&
+  if (zero_sums_are_negative() && is_plus_zero(result) &&
       !(is_plus_zero(enclose(expr[0], arguments, precision)) &&
         is_plus_zero(enclose(expr[1], arguments, precision))))
     return Interval::point(-0.0);
@@ -99,9 +108,21 @@ Interval Exact::value(const Input& input, mpfr_prec_t precision) const {
   Interval result = value_of(expr_, input, precision);
   if (precision <= first_precision() || result.is_point() || result.undefined || !op_->written) return result;
   // 10 * 0.1 is 1, which no enclosure shows.
-  const std::optional<mpq_class> exactly = rational(input);
-  if (!exactly) return result;
-  return enclose(Expr({.kind = Expr::Kind::fraction, .fraction = *exactly}), {}, precision);
+  const auto enclose_rational = [&](const mpq_class& number) {
+    return enclose(Expr({.kind = Expr::Kind::fraction, .fraction = number}), {}, precision);
+  };
+  if (const std::optional<mpq_class> exactly = rational(input)) return enclose_rational(*exactly);
+
+  // Nor does one show on which side of x the sum 0.2 x + 0.8 softplus(x) lies.
+  if (result.sign() == 0 || mpfr_regular_p(result.low.value) == 0) return result;
+  const std::optional<NearLine> line =
+      near_rational(input, static_cast<int>(mpfr_get_exp(result.low.value)) - 150, precision);
+  if (!line) return result;
+  const Interval beside = enclose_rational(line->ends[0]);
+  Interval::End& end = line->side > 0 ? result.low : result.high;
+  const Real& bound = line->side > 0 ? beside.low.value : beside.high.value;
+  if (mpfr_cmp(bound, end.value) * line->side >= 0) end = {bound, true};
+  return result;
 }
 
 Exact::Settled Exact::settle(const Input& input, mpfr_prec_t& precision) const {
@@ -203,9 +224,15 @@ std::optional<Ulps> Exact::error(const Input& input, Bits got) const {
     if ((least == most && !spans_zero) || precision * 2 > precision_cap()) return std::max(least, most);
 
     // reciprocal(5) is off by exactly 0.2 ulp, which no enclosure tells from 0.2 and a little.
-    if (const auto exact = rational(input)) {
-      const mpq_class ulp(std::ldexp(1.0, rounded.ulp_exponent));
-      return Ulps::covering(abs(as_rational(result.low.value) - *exact) / ulp);
+    const auto error_from = [&, ulp = std::ldexp(1.0, rounded.ulp_exponent)](const mpq_class& exact) {
+      return mpq_class((as_rational(result.low.value) - exact) / ulp);
+    };
+    if (const auto exact = rational(input)) return Ulps::covering(abs(error_from(*exact)));
+    if (const auto line = near_rational(input, rounded.ulp_exponent - 100, precision)) {
+      const mpq_class from_line = error_from(line->ends[0]);
+      const bool larger = sgn(from_line) != line->side;
+      const Ulps beside = Ulps::covering(abs(from_line), larger);
+      if (beside == Ulps::covering(abs(abs(from_line) + (larger ? 0x1p-100 : -0x1p-100)))) return beside;
     }
   }
 }

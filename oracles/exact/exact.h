@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "oracles/exact/interval.h"
+#include "oracles/exact/near_line.h"
 #include "oracles/exact/ulps.h"
 #include "oracles/formats/input.h"
 #include "oracles/formats/rounding.h"
@@ -43,6 +43,10 @@ class Exact {
   // Null unless the op is of tensors. Copies share it.
   [[nodiscard]] ExactTensors* tensors() const { return tensors_.get(); }
   [[nodiscard]] Rounding rounding() const { return mode_.direction(*formats_.out); }
+  // IEEE 754: rounding down, a sum that is zero is -0, unless both terms are +0.
+  [[nodiscard]] bool zero_sums_are_negative() const {
+    return rounding() == Rounding::down && expr_->kind == Expr::Kind::add;
+  }
   [[nodiscard]] size_t input_bits() const {
     return op_->arity * static_cast<size_t>(formats_.in->stored_width());
   }
@@ -72,6 +76,9 @@ class Exact {
   // Raises `precision` until the rounding is decided.
   Settled settle(const Input& input, mpfr_prec_t& precision) const;
   [[nodiscard]] std::optional<mpq_class> rational(const Input& input) const;
+  // If the value is within 2^reach of a rational that it is not.
+  [[nodiscard]] std::optional<NearLine> near_rational(const Input& input, int reach,
+                                                      mpfr_prec_t precision) const;
   [[nodiscard]] Interval value_of(const Expr& expr, const Input& input, mpfr_prec_t precision) const;
   [[nodiscard]] mpfr_prec_t first_precision() const { return formats_.out->width <= 32 ? 63 : 100; }
   // Room for the twelfth power of the smallest input beside 1.

@@ -178,6 +178,30 @@ bool has_factor_x(const Expr& expr) {
   return expr->kind == Expr::Kind::divide ? has_factor_x(expr[0]) : expr->kind == Expr::Kind::variable;
 }
 
+// For a function that is smooth from zero on and vanishes there: two terms of f(x) / x, and Lagrange's
+// remainder. Unlike a quotient of intervals, it shows that tanh(x) / x is just under 1.
+Interval ratio_from_zero(const Expr& expr, const Interval& x, mpfr_prec_t precision) {
+  const auto series_at = [&](const Ball& place) {
+    Series argument(place, 4, precision);
+    argument.set(1, Ball(1));
+    return expand(expr, argument);
+  };
+  const Series at_zero = series_at(Ball());
+  if (arb_is_zero(at_zero[0]) == 0) return unknown();
+  Ball run(x.low.value, x.high.value, precision);
+  arb_union(run, run, Ball(), precision);
+  const Series between = series_at(run);
+  if (arb_is_finite(between[0]) == 0) return unknown();
+  Interval ratio = interval_of(between[3], precision);
+  for (const int power : {2, 1}) {
+    if (arb_is_finite(between[power]) == 0) return unknown();
+    const Ball term = at_zero[power];
+    ratio = combine(mpfr_add, combine(mpfr_mul, ratio, x, precision),
+                    arb_is_zero(term) != 0 ? Interval::point(0) : interval_of(term, precision), precision);
+  }
+  return ratio;
+}
+
 // The operand that by_sign picks, unless the test has both signs or none.
 const Expr* branch(const Expr& expr, const Interval& test) {
   if (!test.known || test.is_nan()) return nullptr;
@@ -238,7 +262,11 @@ Interval enclose_ratio(const Expr& expr, const Interval& x, mpfr_prec_t precisio
       const Expr* chosen = branch(expr, value(expr[0]));
       return chosen != nullptr ? ratio(*chosen) : unknown();
     }
-    default: return combine(mpfr_div, value(expr), x, precision);
+    default: {
+      const bool tiny = mpfr_cmp_d(x.low.value, -0x1p-16) > 0 && mpfr_cmp_d(x.high.value, 0x1p-16) < 0;
+      Interval near_zero = tiny ? ratio_from_zero(expr, x, precision) : unknown();
+      return near_zero.known ? near_zero : combine(mpfr_div, value(expr), x, precision);
+    }
   }
 }
 

@@ -39,7 +39,9 @@ LaneModel::LaneModel(const Exact& exact, bool of_blocks)
   if (of_blocks && exact.op().arity == 1 && expr.has(needs_table))
     whole_ = &tables_.emplace_back(expr, accuracy_, exact.formats().out);
   if (periodic) whole_reach_ = AngleReduction::least_reduced;
-  if (whole_ == nullptr || periodic || exact.op().written) result_ = &compile(expr, of_blocks);
+  signs_zero_sums_ = whole_ == nullptr && exact.op().written && exact.zero_sums_are_negative();
+  if (whole_ == nullptr || periodic || exact.op().written)
+    result_ = &compile(signs_zero_sums_ ? -(-expr[0] - expr[1]) : expr, of_blocks);
 }
 
 uint64_t LaneModel::fits() const {

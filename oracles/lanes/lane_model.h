@@ -22,6 +22,8 @@ class LaneModel {
   // For arguments that have radii of their own, which the caller writes first.
   Balls& argument(size_t which) { return arguments_[which]; }
   const Balls& evaluate(uint32_t count);
+  // Whether a sum that is zero has the sign that rounding down gives it. Negating thrice does that.
+  [[nodiscard]] bool signs_zero_sums() const { return signs_zero_sums_; }
   // How many polynomials were tried.
   [[nodiscard]] uint64_t fits() const;
 
@@ -50,6 +52,7 @@ class LaneModel {
   std::vector<std::function<void()>> steps_;
   std::array<Balls, most_arguments> arguments_{};
   const Balls* result_ = nullptr;
+  bool signs_zero_sums_ = false;
   // For an op of one argument, polynomials of the whole come first. They serve up to this magnitude.
   Table* whole_ = nullptr;
   double whole_reach_ = std::numeric_limits<double>::infinity();

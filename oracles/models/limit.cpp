@@ -90,4 +90,28 @@ std::optional<Piece> find_limit(const Expr& expr, const Grid& grid, uint32_t fir
   return with_remainder(piece, near < 0 ? -side : side, std::ldexp(std::abs(far), reach));
 }
 
+std::optional<Piece> find_level(const Expr& expr, const Grid& grid, uint32_t first, uint32_t count,
+                                const Format& out) {
+  const std::array ends{grid[first], grid[first + count - 1]};
+  if (plainly_curved(expr, ends[0], ends[1], out)) return std::nullopt;
+  const Interval x = Interval::closed(std::ranges::min(ends), std::ranges::max(ends));
+  const Interval value = enclose(expr, {&x, 1}, working_precision);
+  const double level = mpfr_get_d(value.low.value, MPFR_RNDD);
+  // Half of it is for the roundings on the way to an answer.
+  const double error = 0x1p-46 * std::abs(level);
+  if (!value.known ||
+      !(error > 0x1p-500 && error < 0x1p400 && mpfr_get_d(value.high.value, MPFR_RNDU) - level <= error / 2))
+    return std::nullopt;
+  const double half_ulps = std::ldexp(level, out.precision - std::ilogb(level));
+  if (std::abs(half_ulps - std::round(half_ulps)) < 0x1p-16) return std::nullopt;
+  return Piece{.first = first,
+               .count = count,
+               .anchored = false,
+               .terms = 1,
+               .coefficients = {level},
+               .error_low = -error,
+               .error_high = error,
+               .block_terms = 1};
+}
+
 }  // namespace lastbit

@@ -31,6 +31,8 @@ void Piecewise::resolve(Node& node, uint32_t first, uint32_t count) const {
     halvings = fit.halvings;
   }
   if (near_zero) try_limit();
+  if (!node.piece && !has_zero && out_ != nullptr && node.halvings_owed < 0 && halvings <= 0)
+    node.piece = find_level(expr_, grid_, first, count, *out_);
   if (!node.piece && (too_short || count == 1)) node.piece = Piece::unresolved(first, count);
   if (node.piece) return;
   node.halves = std::make_unique<std::array<Node, 2>>();

@@ -7,7 +7,7 @@ ModeRules::ModeRules(const Exact& exact)
       directed(exact.rounding() != Rounding::nearest),
       changes_answers(directed || exact.mode().saturate || !out.has_infinity()),
       outward{rounds_outward(exact.rounding(), false), rounds_outward(exact.rounding(), true)},
-      zero_sums_are_negative(exact.rounding() == Rounding::down && exact.expr()->kind == Expr::Kind::add) {
+      zero_sums_are_negative(exact.zero_sums_are_negative()) {
   for (const size_t negative : {0U, 1U}) {
     const Real infinite = Real::exactly((negative == 1 ? -1 : 1) * std::numeric_limits<double>::infinity());
     overflow[negative] = round_to(out, infinite, negative == 1 ? 1 : -1, exact.mode()).bits;

@@ -25,6 +25,10 @@ bool has_binade_models(const Exact& exact) {
   return in->width >= 16 && (out->width <= 32 || !exact.expr().has(rounds));
 }
 
+bool is_irrational(const Expr::Node& node) {
+  return node.kind == Expr::Kind::call && node.primitive.family <= Family::hypotenuse;
+}
+
 bool oscillates(const Expr& expr, const Grid& grid) {
   constexpr unsigned few_periods = 16;
   if (std::abs(grid.origin) < few_periods) return false;
@@ -87,7 +91,7 @@ bool Reference<Word>::suits_binade_models() {
 template <class Word>
 void Reference<Word>::load(const InputBlock& inputs) {
   inputs_ = inputs;
-  has_track_ = has_enclosures_ = has_answers_ = has_estimates_ = has_bounds_ = false;
+  has_track_ = has_enclosures_ = has_zero_signs_ = has_answers_ = has_estimates_ = has_bounds_ = false;
   block_.outline.reset();
   block_.unanswered = 0;
   if (oracle_ == Oracle::mpfr) {
@@ -131,6 +135,7 @@ void Reference<Word>::load_lanes() {
   if (!lanes_) lanes_ = std::make_unique<LaneModel>(exact_);
   lanes_->enclose(inputs_, enclosures_.view());
   has_enclosures_ = true;
+  has_zero_signs_ = lanes_->signs_zero_sums();
 }
 
 template <class Word>
@@ -330,7 +335,9 @@ void Reference<Word>::add_bounds() {
     const std::array<uint8_t, block_size> poles = find_poles();
     rounding_.round_enclosures(rules_.out, enclosures_, inputs_.count, block_, doubts_);
     const auto from_rounding = static_cast<ptrdiff_t>(doubts_.size());
-    if (rules_.changes_answers) rounding_.apply_mode(rules_, poles.data(), inputs_.count, block_, doubts_);
+    ModeRules rules = rules_;
+    rules.zero_sums_are_negative &= !has_zero_signs_;
+    if (rules.changes_answers) rounding_.apply_mode(rules, poles.data(), inputs_.count, block_, doubts_);
     std::inplace_merge(doubts_.begin(), doubts_.begin() + from_rounding, doubts_.end());
     doubts_.erase(std::unique(doubts_.begin(), doubts_.end()), doubts_.end());
   }
@@ -358,7 +365,7 @@ template <class Word>
 Ulps Reference<Word>::error(const Input& input, Bits got) {
   ++settled_;
   if (const std::optional<Ulps> error = exact_.error(input, got)) {
-    exact_errors_ += error->bounds().low == error->bounds().high ? 1 : 0;
+    exact_errors_ += error->bounds().low == error->bounds().high && !exact_.expr().has(is_irrational) ? 1 : 0;
     return *error;
   }
   throw Error("the judge and MPFR disagree on whether {}({}) = {} has an error in ulp; please report this",

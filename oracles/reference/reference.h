@@ -88,6 +88,7 @@ class Reference {
   Track track_;
   bool has_track_ = false;
   bool has_enclosures_ = false;
+  bool has_zero_signs_ = false;  // Of the mode, in the enclosures.
   bool has_answers_ = false;
   bool has_estimates_ = false;
   bool has_bounds_ = false;

@@ -16,6 +16,17 @@ using namespace lastbit::testing;
 // Among the planted ones: right, one step out, and always NaN.
 constexpr std::array kernel_numbers{0, 3, 8};
 
+// Formulas as users write them, awkward ones among them.
+constexpr std::string_view expressions = R"(
+x*0.1 x*y-z x*x*(3-2*x) x-floor(x) x/(1+abs(x)) x/sqrt(1+x*x)/5 sqrt(x*x+1)-1 (x+sqrt(x*x+4))/2
+sin(x)/x (1-cos(x))/(x*x) x-sin(x) sin(exp(-x*x)) x+sin(x)^2 0.3*atan(x) atan(x)*180/pi x*pi/180 1/tan(x)
+exp(-x*x/2)/sqrt(2*pi) erfc(-x/sqrt(2))/2 exp(x*x)*erfc(x) 0.3*expm1(x) x/expm1(x) 1-exp(-x) x*exp(-x) exp(-exp(-x))
+tanh(x)/5 1.7159*tanh(2*x/3) x-tanh(x) 1-tanh(x)^2 30*tanh(x/30) 1/cosh(x) log(cosh(x)) x*tanh(x)
+1-sigmoid(x) 0.1+0.8*sigmoid(x) 2*sigmoid(x)-1 sigmoid(x)*(1-sigmoid(x)) x*sigmoid(1.702*x) exp(x)/(1+exp(x))^2
+0.2*x+0.8*softplus(x) 1.0507*elu(x) relu(x)^2 fmin(fmax(x/6+0.5,0),1) log(x/(1-x)) -x*log(x) 20*log10(abs(x)) 10^(x/20)
+log(1-exp(-x)) log(exp(x)-1) log(x+sqrt(x*x+1)) x^2.2 ((x+0.055)/1.055)^2.4 sqrt(1-x*x)
+)";
+
 double now() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 struct Figures {
@@ -103,8 +114,8 @@ void survey(const std::string& op, std::string_view format, Rounding rounding, b
 
 int main(int count, char** arguments) {
   const std::vector<std::string> globs(arguments + 1, arguments + count);
-  std::vector<std::string> ops{"x*0.1",      "x/(1+abs(x))",   "sin(x)/x", "exp(-x*x/2)/sqrt(2*pi)",
-                               "x-floor(x)", "sin(exp(-x*x))", "x*y-z"};
+  std::vector<std::string> ops;
+  for (const std::string_view expression : split(expressions, " \n")) ops.emplace_back(expression);
   for (const Op& op : all_ops()) ops.push_back(op.name);
   fmt::print("{:48}{:>12}{:>10}{:>10}{:>10}{:>10}\n", "seconds of judging, for a kernel that is", "inputs",
              "right", "a step off", "NaN", "MPFR %");

@@ -219,6 +219,49 @@ TEST_CASE("an expression is taken exactly", "[exact]") {
     CHECK_THROWS_AS(find_op(bad), Error);
 }
 
+TEST_CASE("an expression is decided where it comes nearer to a rational than any precision shows",
+          "[exact]") {
+  const auto rounded = [](const char* op, const char* input, Rounding rounding) {
+    const Answer answer = Exact(find_op(op), {&f32(), &f32()}, {rounding}).answer(parse_value(f32(), input));
+    REQUIRE(answer.standing == Standing::judged);
+    return answer.want;
+  };
+  const Bits large = parse_value(f32(), "1e30");
+  CHECK(rounded("0.2*x + 0.8*softplus(x)", "1e30", Rounding::down) == large);
+  CHECK(rounded("0.2*x + 0.8*softplus(x)", "1e30", Rounding::up) == large + 1);
+  CHECK(rounded("0.3 + 0.7*tanh(x)", "1e30", Rounding::down) == 0x3f7fffff);
+  CHECK(rounded("log(cosh(x))", "-1e30", Rounding::down) == large - 1);
+  CHECK(rounded("1 - sigmoid(x)", "1e30", Rounding::up) == 1);
+  // A fifth is 0.8 ulp above the first of these, and 0.2 below the second.
+  CHECK(error("tanh(x)/5", "1e30", "0x3e4ccccc") == 0.8);
+  CHECK(error("tanh(x)/5", "1e30", "0x3e4ccccd") == 0.2001);
+  CHECK(error("-tanh(x)/5", "1e30", "0xbe4ccccc") == 0.8);
+}
+
+TEST_CASE("a formula keeps its value when it is rewritten", "[exact]") {
+  // A factor 1 hides each from its rule.
+  for (const auto& [known, hidden] : {std::pair("log(cosh(x))", "log(1*cosh(x))"),
+                                      {"1-sigmoid(x)", "1-1*sigmoid(x)"},
+                                      {"sigmoid(x)-1", "1*sigmoid(x)-1"},
+                                      {"1-tanh(x)^2", "1-1*tanh(x)^2"},
+                                      {"log(1-exp(x))", "log(1*(1-exp(x)))"},
+                                      {"log1p(-exp(x))", "log1p(1*-exp(x))"},
+                                      {"log(exp(x)-1)", "log(1*(exp(x)-1))"},
+                                      {"exp(x)/(1+exp(x))^2", "1*exp(x)/(1+exp(x))^2"}}) {
+    REQUIRE(find_op(known).expr != find_op(hidden).expr);
+    for (const char* input : {"0", "-0", "1e-20", "-1e-20", "-0.01", "1.7320508", "1.7320509", "-1.7320508",
+                              "-1.7320509", "30", "-90", "inf", "-inf", "nan"}) {
+      CAPTURE(known, input);
+      for (const Rounding rounding : {Rounding::nearest, Rounding::down}) {
+        const auto answer = [&](const char* op) {
+          return Exact(find_op(op), {&f32(), &f32()}, {rounding}).answer(parse_value(f32(), input)).want;
+        };
+        CHECK(answer(known) == answer(hidden));
+      }
+    }
+  }
+}
+
 TEST_CASE("casts follow the format's overflow rules, and the policy", "[exact]") {
   const auto cast = [](const char* formats, const char* input, Mode mode = {}) {
     const Exact exact(find_op("cast"), Signature::parse(formats), mode);

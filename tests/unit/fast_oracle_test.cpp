@@ -191,6 +191,21 @@ uint64_t compare(std::string_view op, std::string_view format, Depth depth = all
                                           : compare_as<uint32_t>(exact, depth);
 }
 
+// In a hundred blocks of f32.
+uint64_t settled_for_right_results(const Exact& exact, Bits first) {
+  const auto answers = std::make_unique<Reference<uint32_t>>(exact, Oracle::fast);
+  const auto judge = std::make_unique<Judge<uint32_t>>(exact, Oracle::fast, uint64_t{1} << 32);
+  Tally tally;
+  for (uint64_t index = 0; index < 100; ++index) {
+    const InputBlock block = InputBlock::run(index, first + index * block_size);
+    answers->load(block);
+    answers->add_answers();
+    judge->load(block);
+    judge->sweep({&block, answers->block().want.data()}, tally);
+  }
+  return judge->reference().settled();
+}
+
 template <class Visitor>
 void each_op(size_t least_arity, size_t most_arity, Visitor visit) {
   for (const Op& op : all_ops()) {
@@ -268,27 +283,34 @@ TEST_CASE("the fast path equals MPFR with several arguments", "[fast-tuples]") {
   }
 }
 
-TEST_CASE("errors that are decimals need no MPFR once the record stands", "[fast-written]") {
-  const std::array ops{"mish", "x*0.1", "-0.3*x", "fmax(x,x/100)", "tanh(x)/5"};
-  // The last has no proof of its side, and so is quick in round-to-nearest only.
-  for (size_t i = 0; i <= 4 * (ops.size() - 1); ++i) {
-    const char* op = ops[i / 4];
-    const Exact exact(find_op(op), Signature::parse("f32"), every_rounding()[i % 4]);
-    const auto comparison = std::make_unique<Comparison<uint32_t>>(exact, uint64_t{1} << 32, all);
-    for (const Bits first : {0x10100000U, 0x90100000U}) {
-      CAPTURE(op, first, i % 4);
-      comparison->check(InputBlock::run(0, first));
-      const auto answers = std::make_unique<Reference<uint32_t>>(exact, Oracle::fast);
-      const auto judge = std::make_unique<Judge<uint32_t>>(exact, Oracle::fast, uint64_t{1} << 32);
-      Tally tally;
-      for (uint64_t index = 0; index < 100; ++index) {
-        const InputBlock block = InputBlock::run(index, first + index * block_size);
-        answers->load(block);
-        answers->add_answers();
-        judge->load(block);
-        judge->sweep({&block, answers->block().want.data()}, tally);
+TEST_CASE("errors that are decimals or whole need no MPFR once the record stands", "[fast-written]") {
+  constexpr Bits tiny = 0x10100000;
+  constexpr Bits forty = 0x42200000;
+  constexpr Bits huge = 0x50100000;
+  const std::vector<std::pair<const char*, Bits>> runs{{"mish", tiny},
+                                                       {"x*0.1", tiny},
+                                                       {"-0.3*x", tiny},
+                                                       {"fmax(x,x/100)", tiny},
+                                                       {"tanh(x)/5", tiny},
+                                                       {"0.3*expm1(x)", tiny},
+                                                       {"tanh(x)/5", forty},
+                                                       {"1.7159*tanh(2*x/3)", forty},
+                                                       {"0.1+0.8*sigmoid(x)", huge},
+                                                       {"0.2*x+0.8*softplus(x)", huge},
+                                                       {"x-tanh(x)", forty},
+                                                       {"log(cosh(x))", huge},
+                                                       {"1-sigmoid(x)", huge},
+                                                       {"x-floor(x)", forty},
+                                                       {"x-floor(x)", huge}};
+  for (const auto& [op, start] : runs) {
+    for (const Mode& mode : every_rounding()) {
+      const Exact exact(find_op(op), Signature::parse("f32"), mode);
+      const auto comparison = std::make_unique<Comparison<uint32_t>>(exact, uint64_t{1} << 32, all);
+      for (const Bits first : {start, start | 0x80000000}) {
+        CAPTURE(exact.op().name, first, mode.suffix());
+        comparison->check(InputBlock::run(0, first));
+        CHECK(settled_for_right_results(exact, first) < 2 * block_size);
       }
-      CHECK(judge->reference().settled() < 2 * block_size);
     }
   }
 }
@@ -313,6 +335,14 @@ TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
                          "sin(exp(-x*x))",
                          "2^x-1",
                          "x-floor(x)",
+                         "x-tanh(x)",
+                         "log(cosh(x))",
+                         "log(exp(x)-1)",
+                         "log(1-exp(-x))",
+                         "1-tanh(x)^2",
+                         "exp(x)/(1+exp(x))^2",
+                         "0.1+0.8*sigmoid(x)",
+                         "0.2*x+0.8*softplus(x)",
                          "exp(-1/x)",
                          "pow(x,1.5)",
                          "fmod(x,3)",
@@ -324,6 +354,10 @@ TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
                          "copysign(x,log(y))"}) {
     for (const char* format : {"f32", "f16", "f64"}) compare(op, format, some);
     compare(op, "f32", some, every_rounding()[1 + std::strlen(op) % 3]);
+  }
+  // Rounding down gives their zeros other signs.
+  for (const char* op : {"x-floor(x)", "abs(x)+x", "x*y-y*x", "x+y*z"}) {
+    for (const char* format : {"f32", "bf16", "f64"}) compare(op, format, some, {Rounding::down});
   }
 }
 
