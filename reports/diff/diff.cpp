@@ -47,6 +47,14 @@ void pair_case(const std::string& name, const std::vector<Targets>& by_report,
     comparisons.push_back({name, best, "it was not measured in " + absent, true});
 }
 
+// Results are stored as steps from their answers, so those without one cannot be read once they have one.
+bool is_decided_now(const Evidence& result, const Evidence& other) {
+  const FindingReport* undecided = result->finding(Finding::undecided);
+  return undecided != nullptr &&
+         (undecided->count > other->count_of(Finding::undecided) ||
+          result.exact().answer(undecided->example.input).standing != Standing::undecided);
+}
+
 std::string obstacle_among(const std::vector<Evidence>& members) {
   for (const Evidence& member : members) {
     if (member->status != Status::complete || member->inputs == 0)
@@ -58,6 +66,11 @@ std::string obstacle_among(const std::vector<Evidence>& members) {
       return fmt::format("it was measured on different inputs; `lastbit run --like {}` repeats that report's",
                          shell_word(members[0].report->path));
     }
+  }
+  for (const Evidence& member : members) {
+    if (std::ranges::any_of(members, [&](const Evidence& other) { return is_decided_now(member, other); }))
+      return fmt::format("an older lastbit left inputs undecided; `{}` measures it again",
+                         member.run_command());
   }
   return "";
 }

@@ -130,12 +130,7 @@ void compare_checksums(const Sides& sides, Difference& difference) {
 
 // Where the sweeps agree, either side's first such finding shows a result that the other lacks.
 void add_probe_example(Finding kind, Difference& difference) {
-  std::array<const FindingReport*, 2> found{};
-  for (size_t side = 0; side < 2; ++side) {
-    for (const FindingReport& finding : difference.sides[side]->findings) {
-      if (finding.kind == kind) found[side] = &finding;
-    }
-  }
+  const std::array found{difference.sides[0]->finding(kind), difference.sides[1]->finding(kind)};
   const size_t first =
       found[1] == nullptr || (found[0] != nullptr && found[0]->example.input <= found[1]->example.input) ? 0
                                                                                                          : 1;

@@ -23,11 +23,6 @@ Maxima maxima_of(const Detail& detail, const Format& in) {
   return maxima;
 }
 
-uint64_t count_of(const Result& result, Finding kind) {
-  const auto found = std::ranges::find(result.findings, kind, &FindingReport::kind);
-  return found != result.findings.end() ? found->count : 0;
-}
-
 // Figures are decimals, so a sum of two may miss the next by a rounding error.
 bool higher(Ulps now, Ulps before, double slack_ulp) {
   return now > before && now.value() > (before.value() + slack_ulp) * (1 + 1e-12);
@@ -40,7 +35,7 @@ std::optional<Failure> higher_binade(Evidence now, Evidence before, double slack
   const Maxima new_maxima = maxima_of(*new_detail, in);
   const Maxima old_maxima = maxima_of(*old_detail, in);
   // Results that are no longer flushed join the subnormal ones, and may well raise their maximum.
-  const bool fewer_flushed = count_of(*now.result, Finding::flush) < count_of(*before.result, Finding::flush);
+  const bool fewer_flushed = now->count_of(Finding::flush) < before->count_of(Finding::flush);
 
   std::set<uint32_t> binades;
   const Detail::CellPeak* worst = nullptr;
@@ -77,7 +72,7 @@ std::vector<Failure> regressions(Evidence now, Evidence before, double slack_ulp
   std::vector<Failure> failures;
   if (now->detail == before->detail && !now->tensor) return failures;
   for (const FindingReport& finding : now->findings) {
-    const uint64_t old = count_of(*before.result, finding.kind);
+    const uint64_t old = before->count_of(finding.kind);
     if (!info(finding.kind).fails || finding.count <= old) continue;
     failures.push_back({fmt::format("{} at {}, and at {} in the baseline", info(finding.kind).name,
                                     counted(finding.count, "input"), with_commas(old)),
@@ -113,8 +108,8 @@ std::string describe_change(const Result& now, const Result& before) {
         fmt::format("normal {} → {}", describe(before.worst_normal), describe(now.worst_normal)));
   }
   for (const FindingInfo& finding : finding_table) {
-    const uint64_t old = count_of(before, finding.kind);
-    const uint64_t count = count_of(now, finding.kind);
+    const uint64_t old = before.count_of(finding.kind);
+    const uint64_t count = now.count_of(finding.kind);
     if (count != old)
       changes.insert(changes.begin(),
                      fmt::format("{} {} → {}", finding.name, with_commas(old), with_commas(count)));

@@ -15,11 +15,6 @@ using Groups = std::vector<const Agreement*>;
 constexpr size_t rows_for_findings = 24;
 constexpr size_t rows_for_errors = 3;
 
-const FindingReport* finding_in(const Agreement& group, Finding kind) {
-  const auto found = std::ranges::find(group.result->findings, kind, &FindingReport::kind);
-  return found != group.result->findings.end() ? &*found : nullptr;
-}
-
 bool is_plain_variant(const Agreement& group) { return group.result->name.find('+') == std::string::npos; }
 
 size_t count_cases(const Groups& groups) {
@@ -53,7 +48,7 @@ Groups first_of_each_op(const Groups& groups, size_t most) {
 
 // Larger is worse. An example is graver the further it lies from the answer, or from the body's result.
 auto gravity(const Agreement& group, Finding kind) {
-  const FindingReport& finding = *finding_in(group, kind);
+  const FindingReport& finding = *group.result->finding(kind);
   const Format& out = *group.result->formats.out;
   const Bits got = out.magnitude(finding.example.got);
   const Bits other = out.magnitude(info(kind).compares ? finding.other : finding.example.want);
@@ -67,7 +62,7 @@ std::string targets_sharing(const Agreement& shown, const Groups& affected, Find
   std::vector<std::string_view> targets;
   for (const Agreement* group : affected) {
     if (group->result->name == shown.result->name &&
-        finding_in(*group, kind)->example == finding_in(shown, kind)->example)
+        group->result->finding(kind)->example == shown.result->finding(kind)->example)
       targets.push_back(group->targets);
   }
   return fmt::format("{}", fmt::join(targets, " "));
@@ -77,14 +72,14 @@ std::string render_findings(const std::vector<Agreement>& groups) {
   std::vector<std::pair<FindingInfo, Groups>> kinds;
   for (const FindingInfo& kind : finding_table) {
     Groups affected =
-        where(groups, [&](const Agreement& group) { return finding_in(group, kind.kind) != nullptr; });
+        where(groups, [&](const Agreement& group) { return group.result->finding(kind.kind) != nullptr; });
     std::ranges::stable_sort(affected, std::greater(),
                              [&](const Agreement* group) { return gravity(*group, kind.kind); });
     if (!affected.empty()) kinds.emplace_back(kind, std::move(affected));
   }
   if (kinds.empty()) return "No findings.\n";
   std::stable_partition(kinds.begin(), kinds.end(), [](const auto& entry) {
-    return finding_in(*entry.second[0], entry.first.kind)->fatal();
+    return entry.second[0]->result->finding(entry.first.kind)->fatal();
   });
 
   std::string text;
@@ -96,7 +91,7 @@ std::string render_findings(const std::vector<Agreement>& groups) {
     Rows rows;
     for (const Agreement* group : shown)
       rows.push_back({group->result->name, targets_sharing(*group, affected, kind.kind),
-                      describe(*group->result, *finding_in(*group, kind.kind))});
+                      describe(*group->result, *group->result->finding(kind.kind))});
     text += columns(rows, "  ");
   }
   return text;

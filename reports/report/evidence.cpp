@@ -119,7 +119,10 @@ Input Evidence::input_of(const Witness& witness) const {
 
 Example Evidence::example(const Witness& witness) const {
   const Input input = input_of(witness);
-  const Bits want = exact().answer(input).want;
+  // An input that was undecided may no longer be so.
+  const FindingReport* undecided = result->finding(Finding::undecided);
+  const Bits want = undecided != nullptr && undecided->example.input == input ? undecided->example.want
+                                                                              : exact().answer(input).want;
   return {input, (want + witness.residue) & result->formats.out->all_bits(), want, witness.layout,
           witness.index};
 }

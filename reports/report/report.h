@@ -111,6 +111,13 @@ struct Result {
   std::string detail{};        // Its key in Report::details.
 
   [[nodiscard]] size_t arity() const { return find_op(op).arity; }
+  [[nodiscard]] const FindingReport* finding(Finding kind) const {
+    const auto found = std::ranges::find(findings, kind, &FindingReport::kind);
+    return found != findings.end() ? &*found : nullptr;
+  }
+  [[nodiscard]] uint64_t count_of(Finding kind) const {
+    return finding(kind) != nullptr ? finding(kind)->count : 0;
+  }
   [[nodiscard]] bool of_tensors() const { return formats.in->element != nullptr; }
 };
 

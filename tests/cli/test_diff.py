@@ -1,9 +1,10 @@
 """Where two reports differ."""
 
+import sys
 from pathlib import Path
 
 import pytest
-from support import as_json, budgets, edited, function, lastbit, measure, planted, refused, run
+from support import ROOT, as_json, budgets, edited, function, lastbit, measure, planted, refused, run
 
 ONE_TO_FOUR = ["--inputs", "exhaustive", "--range=1:4"]
 
@@ -172,3 +173,14 @@ def test_damage_to_a_detail_is_noticed():
     edited("b.json", "bad.json", lambda report: report["results"][0].update(max_ulp=7))
     assert "do not match" in refused("gate", "bad.json", "--max-ulp", 2)
     assert "would replace a.json" in refused("diff", "a.json", "b.json", "-o", "a.json")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it names glibc's file")
+def test_inputs_that_an_older_version_left_undecided_are_not_misread():
+    old = ROOT / "tests" / "data" / "undecided-report.json"
+    result = measure("--like", old)
+    assert (result["findings"], result["misrounded"]) == ([], 0)
+    for other in ("report.json", old):
+        assert "an older lastbit left inputs undecided" in lastbit("diff", old, other, status=1).stdout
+    (verdict,) = as_json("gate", old, "--max-ulp", 1, status=1)["results"]
+    assert verdict["failures"][0]["example"]["got"] == "0x7149f2ca"
