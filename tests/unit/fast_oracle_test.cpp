@@ -136,8 +136,9 @@ std::vector<InputBlock> blocks_for(const Exact& exact, const InputSet& set, Dept
     for (uint32_t binade = 0; binade < in.binade_count(); ++binade) {
       const uint32_t field = binade % 256;
       const bool eventful = field <= 1 || field >= 253 || (field >= 124 && field <= 134);
-      if (thorough_seed() || in.is_integer() || (eventful && (depth == all || random.below(3) == 0)) ||
-          random.below(depth == all ? 12 : 40) == 0)
+      // Far out, MPFR needs seconds for a block of some expressions.
+      if ((thorough_seed() && (!exact.op().written || random.below(24) == 0)) || in.is_integer() ||
+          (eventful && (depth == all || random.below(3) == 0)) || random.below(depth == all ? 12 : 40) == 0)
         blocks.push_back(seeded_run(in, binade, seed));
     }
     return blocks;
