@@ -59,7 +59,7 @@ class Bench:
         self.has_avx512 = (options[-1] if options else best).startswith(("avx512", "avx3"))
 
     def yardstick(self, *arguments: str) -> float:
-        return float(subprocess.check_output([self.build / "tests" / "yardstick", *arguments]))
+        return min(float(subprocess.check_output([self.build / "tests" / "yardstick", *arguments])) for _ in range(3))
 
     def listed(self, options: list[str]) -> dict[str, Case]:
         """Each case on its best target that runs here."""
@@ -123,6 +123,9 @@ class Bench:
         unit, _, share = (case.goal or "D/0").partition("/")
         yardstick = self.d if unit == "D" else self.yardstick("mpfr", *case.name.split("/")[1:3])
         timing = self.measure(case)
+        # On a shared machine a short run may take half as long again. The yardstick is the best of three too.
+        if timing.seconds < 5:
+            timing = min(timing, self.measure(case), self.measure(case), key=lambda run: run.judging_ns)
         ratio = yardstick / timing.judging_ns
         cost = f"{unit}/{ratio:.1f}"
         print(

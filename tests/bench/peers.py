@@ -14,10 +14,11 @@ def timed(*command: str | Path) -> tuple[float, str]:
 
 
 def nanoseconds(program: Path, op: str) -> float | None:
-    """On an even sample of all f32 values, against doubles. None if it lacks the op."""
+    """The best of three, on an even sample of all f32 values, against doubles. None if it lacks the op."""
     if program.name == "ulp_accuracy":
-        seconds, output = timed(program, f"--func={op}", "--step=4e-6", "--threads=1")
+        arguments = [f"--func={op}", "--step=4e-6", "--threads=1"]
     else:
-        seconds, output = timed(program, "-q", "-f", f"{op}f", "0", "0xffffffff", str(1 << 26))
+        arguments = ["-q", "-f", f"{op}f", "0", "0xffffffff", str(1 << 26)]
+    seconds, output = min(timed(program, *arguments) for _ in range(3))
     count = re.search(r"(?:Values tested:| cnt) (\d+)", output)
     return 1e9 * seconds / int(count[1]) if count else None
