@@ -1,6 +1,7 @@
 #include "harness/plan/catalog.h"
 
 #include <algorithm>
+#include <list>
 #include <set>
 #include <sstream>
 
@@ -12,6 +13,13 @@
 
 namespace lastbit {
 namespace {
+
+// There are thousands, and they are large: moving them about would take most of a short run.
+using Entries = std::list<Entry>;
+
+std::vector<Entry> as_vector(Entries entries) {
+  return {std::make_move_iterator(entries.begin()), std::make_move_iterator(entries.end())};
+}
 
 // Empty if the machine has all of these space-separated features.
 std::string why_skipped(const MachineInfo& machine, const std::string& features) {
@@ -35,7 +43,7 @@ std::string case_name(const Source& source, const KernelInfo& info) {
                      info.format);
 }
 
-std::vector<Entry> entries_of(const Source& source, Worker& worker) {
+Entries entries_of(const Source& source, Worker& worker) {
   const Outcome outcome = worker.ask(Describe{source});
   if (const auto* death = std::get_if<Death>(&outcome))
     throw Error("{} fails while it loads: {}", source.library, death->reason);
@@ -45,7 +53,7 @@ std::vector<Entry> entries_of(const Source& source, Worker& worker) {
   for (const KernelInfo& info : description.kernels) {
     if (!info.library.empty()) build.libraries.insert(info.library);
   }
-  std::vector<Entry> entries;
+  Entries entries;
   for (KernelInfo info : description.kernels) {
     try {
       const Op& op = find_op(info.op);
@@ -70,12 +78,11 @@ std::vector<Entry> entries_of(const Source& source, Worker& worker) {
 }
 
 // A module that this CPU cannot even load is taken to have the cases of those beside it.
-std::vector<Entry> skipped_entries(const Source& source, const std::string& reason,
-                                   const std::vector<Entry>& loaded) {
+Entries skipped_entries(const Source& source, const std::string& reason, const Entries& loaded) {
   const auto folder = [](const Source& module) {
     return std::filesystem::path(module.library).parent_path();
   };
-  std::vector<Entry> entries;
+  Entries entries;
   std::set<std::string> names;
   for (const Entry& sibling : loaded) {
     const Source& other = sibling.kernel.source;
@@ -87,25 +94,24 @@ std::vector<Entry> skipped_entries(const Source& source, const std::string& reas
   return entries;
 }
 
-std::vector<Entry> all_entries(const std::vector<Source>& sources, Worker& worker) {
-  std::vector<Entry> entries;
+Entries all_entries(const std::vector<Source>& sources, Worker& worker) {
+  Entries entries;
   for (const Source& source : sources) {
     if (why_skipped(worker.machine(), source.features).empty())
-      std::ranges::move(entries_of(source, worker), std::back_inserter(entries));
+      entries.splice(entries.end(), entries_of(source, worker));
   }
   for (const Source& source : sources) {
     const std::string reason = why_skipped(worker.machine(), source.features);
-    if (!reason.empty())
-      std::ranges::move(skipped_entries(source, reason, entries), std::back_inserter(entries));
+    if (!reason.empty()) entries.splice(entries.end(), skipped_entries(source, reason, entries));
   }
   return entries;
 }
 
-std::vector<Entry> entries_of_graphs(const Selection& selection, const std::vector<Entry>& kernels) {
+Entries entries_of_graphs(const Selection& selection, const std::vector<Entry>& kernels) {
   if (selection.is_one_kernel() || !selection.op.empty() || !selection.format.empty() ||
       selection.mode != Mode())
     throw Error("a graph names its own ops, formats and shapes, and runs on modules in the default mode");
-  std::vector<Entry> entries;
+  Entries entries;
   for (GraphFile& file : read_graphs(selection.graph)) {
     const Format* low = selection.mixed.empty() ? nullptr : &find_low_format(selection.mixed);
     if (low != nullptr) lower_by_policy(file, *low);
@@ -141,8 +147,8 @@ bool give_mode(const Selection& selection, Entry& entry) {
 }
 
 // With their modes, which end their names.
-std::vector<Entry> entries_of(const Selection& selection, const Request& request, Worker& worker,
-                              std::map<std::string, std::vector<Entry>>& loaded) {
+Entries entries_of(const Selection& selection, const Request& request, Worker& worker,
+                   std::map<std::string, Entries>& loaded) {
   const std::string op = selection.op.empty() ? "*" : find_op(selection.op).name;
   const std::string format = selection.format.empty() ? "*" : Signature::parse(selection.format).name();
   const std::vector<Source> sources = sources_of(selection, request);
@@ -153,13 +159,11 @@ std::vector<Entry> entries_of(const Selection& selection, const Request& request
   if (selection.graph.empty() && !selection.mixed.empty()) throw Error("--mixed goes with --graph");
   if (selection.graph.empty() && selection.mode.tensor != TensorMode() && selection.op.empty())
     throw Error("--shape, --axis and --epsilon go with --op");
-  std::vector<Entry> entries;
+  Entries entries =
+      selection.graph.empty() ? known->second : entries_of_graphs(selection, as_vector(known->second));
+  entries.remove_if([&](Entry& entry) { return !give_mode(selection, entry); });
   std::vector<std::pair<std::string, std::string>> available;
-  for (Entry entry : selection.graph.empty() ? known->second : entries_of_graphs(selection, known->second)) {
-    if (!give_mode(selection, entry)) continue;
-    available.emplace_back(entry.name, entry.target());
-    entries.push_back(std::move(entry));
-  }
+  for (const Entry& entry : entries) available.emplace_back(entry.name, entry.target());
   selection.filter.check(available);
   std::erase_if(entries, [&](const Entry& entry) {
     return !selection.selects(entry.name, entry.target(), entry.info.op, entry.info.format);
@@ -172,12 +176,13 @@ std::vector<Entry> entries_of(const Selection& selection, const Request& request
 }  // namespace
 
 Catalog catalog(const Request& request, Worker& worker) {
-  std::map<std::string, std::vector<Entry>> loaded;
-  std::vector<Entry> entries;
+  std::map<std::string, Entries> loaded;
+  Entries entries;
   for (size_t i = 0; i < request.selections.size(); ++i) {
     try {
-      for (Entry& entry : entries_of(request.selections[i], request, worker, loaded))
-        entries.emplace_back(std::move(entry)).selection = i;
+      Entries selected = entries_of(request.selections[i], request, worker, loaded);
+      for (Entry& entry : selected) entry.selection = i;
+      entries.splice(entries.end(), selected);
     } catch (const Error& error) {
       throw error.in(request.selections[i].origin);
     }
@@ -191,14 +196,14 @@ Catalog catalog(const Request& request, Worker& worker) {
   request.filter.check({seen.begin(), seen.end()});
   std::erase_if(entries,
                 [&](const Entry& entry) { return !request.filter.selects(entry.name, entry.target()); });
-  std::ranges::stable_sort(entries, {}, &Entry::name);
-  return {worker.machine().host, std::move(entries),
+  entries.sort([](const Entry& a, const Entry& b) { return a.name < b.name; });
+  return {worker.machine().host, as_vector(std::move(entries)),
           nlohmann::json{worker.machine().model, worker.machine().features}.dump()};
 }
 
 Catalog kernels_of(const Selection& selection, const Request& request, const WorkerOptions& options) {
   Worker worker(options);
-  return {worker.machine().host, all_entries(sources_of(selection, request), worker)};
+  return {worker.machine().host, as_vector(all_entries(sources_of(selection, request), worker))};
 }
 
 WorkerOptions prepare_workers(const Launch& launch, WorkerOptions options) {

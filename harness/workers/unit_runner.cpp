@@ -75,22 +75,23 @@ class UnitRunnerOf final : public UnitRunner {
     std::vector<std::vector<std::optional<std::array<Word, 2>>>> ends(
         contestants.size(), std::vector<std::optional<std::array<Word, 2>>>(unit.count));
     // Blocks that span several binades stay in order, so that each binade's model is built once.
-    each_block(
-        inputs_, unit, inputs_.exhaustive() && exact_.input_bits() > 16, contestants,
-        [&](Contestant& contestant) {
-          const bool ahead = contestant.kernel->own_in != nullptr && contestants.size() == 1 &&
-                             unit.probed_apart && !contestant.request->singly;
-          const Outputs<Word> body{&block_, ahead ? results_ahead(*contestant.kernel, unit)
-                                                  : caller_.call_block(*contestant.kernel, block_)};
-          Tally& tally = contestant.tally;
-          loaded_judge().sweep(body, tally);
-          ends[activity_.kernel][block_.index - unit.first] = {body.got[0], body.got[block_.count - 1]};
-          if (caller_.faults() != nullptr)
-            merge_into(tally.findings,
+    each_block(inputs_, unit, inputs_.exhaustive() && exact_.input_bits() > 16, contestants,
+               [&](Contestant& contestant) {
+                 const bool ahead = contestant.kernel->own_in != nullptr && contestants.size() == 1 &&
+                                    unit.probed_apart && !contestant.request->singly;
+                 const Outputs<Word> body{&block_, ahead ? results_ahead(*contestant.kernel, unit)
+                                                         : caller_.call_block(*contestant.kernel, block_)};
+                 Tally& tally = contestant.tally;
+                 loaded_judge().sweep(body, tally);
+                 ends[activity_.kernel][block_.index - unit.first] =
+                     std::optional(std::array{body.got[0], body.got[block_.count - 1]});
+                 if (caller_.faults() != nullptr)
+                   merge_into(
+                       tally.findings,
                        {Finding::fp_state, tally.focus.cell_of(*exact_.formats().in, block_.x().first)},
                        {1, judge_.example(body, 0), 0, block_.x().first});
-          if (!unit.probed_apart) prober_.probe(*contestant.kernel, inputs_, body, tally);
-        });
+                 if (!unit.probed_apart) prober_.probe(*contestant.kernel, inputs_, body, tally);
+               });
     for (activity_.kernel = 0; judge_.order().applies() && activity_.kernel < contestants.size();
          ++activity_.kernel)
       check_seams(unit, ends[activity_.kernel], contestants[activity_.kernel]);

@@ -117,6 +117,12 @@ bool InputSet::holds(const Input& input) const {
 InputBlock InputSet::block(uint64_t index) const {
   const uint64_t start = index * block_size;
   const size_t arity = domain_.size();
+  // The usual block, without the copies below.
+  if (arity == 1 && columns_.empty() && start + block_size <= size_) {
+    const Bits first = value_at(domain_[0], start);
+    if (value_at(domain_[0], start + block_size - 1) - first == block_size - 1)
+      return InputBlock::run(index, first);
+  }
   InputBlock block{index, static_cast<uint32_t>(std::min<uint64_t>(block_size, size_ - start)),
                    static_cast<uint32_t>(arity)};
   Input next = (*this)[start];
