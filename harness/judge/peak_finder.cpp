@@ -16,7 +16,7 @@ Ulps PeakFinder<Word>::error(const Outputs<Word>& outputs, uint32_t lane) {
   Ulps figure = Ulps::nearest(whole + errors_.upper[lane]);
   if (!at_most(figure)) figure = figure.next();
   if (at_most(figure) && (figure == Ulps() || above(figure.previous()))) return figure;
-  return reference_.error((*outputs.inputs)[lane], outputs.got[lane]);
+  return reference_.error(lane, outputs.got[lane]);
 }
 
 template <class Word>

@@ -93,7 +93,8 @@ void Reference<Word>::load(const InputBlock& inputs) {
   inputs_ = inputs;
   has_track_ = has_enclosures_ = has_zero_signs_ = has_answers_ = has_estimates_ = has_bounds_ = false;
   block_.outline.reset();
-  block_.unanswered = 0;
+  block_.unanswered = errors_in_block_ = 0;
+  side_in_block_.reset();
   if (oracle_ == Oracle::mpfr) {
     for (uint32_t lane = 0; lane < inputs.count; ++lane) settle(lane);
     has_answers_ = has_bounds_ = true;
@@ -361,8 +362,30 @@ std::optional<int> Reference<Word>::decimal_side() {
                        : side_of_decimals(exact_, first, inputs_.x()[block_size - 1], binade.second);
 }
 
+// Where the values lie at or just beside decimals, so do the errors, and hundreds of lanes share the largest.
 template <class Word>
-Ulps Reference<Word>::error(const Input& input, Bits got) {
+std::optional<Ulps> Reference<Word>::decimal_error(uint32_t lane, Bits got) {
+  const Format& out = rules_.out;
+  if (!has_track_ || !has_bounds_ || block_.outline->kind > Outline::Kind::below_normal ||
+      block_.outline->most >= out.largest() || out.width > 32)
+    return std::nullopt;
+  // The side costs as much as a few errors.
+  if (++errors_in_block_ == 4) side_in_block_ = decimal_side();
+  const int ulp_exponent = block_.outline->ulp_exponent;
+  const double error = std::ldexp(out.to_double(got) - out.to_double(block_.want[lane]), -ulp_exponent) -
+                       (block_.outline->sign != 0 ? -block_.high[lane] : block_.high[lane]);
+  if (!side_in_block_ || out.gap_exponent(got) < ulp_exponent || !(std::abs(error) < 999) ||
+      block_.high[lane] - block_.low[lane] > 0x1p-16)
+    return std::nullopt;
+  const Ulps decimal = Ulps::nearest(std::abs(error));
+  const bool beyond = decimal == Ulps() ? *side_in_block_ != 0 : error * *side_in_block_ < 0;
+  return beyond ? decimal.next() : decimal;
+}
+
+template <class Word>
+Ulps Reference<Word>::error(uint32_t lane, Bits got) {
+  if (const std::optional<Ulps> error = decimal_error(lane, got)) return *error;
+  const Input input = inputs_[lane];
   ++settled_;
   if (const std::optional<Ulps> error = exact_.error(input, got)) {
     exact_errors_ += error->bounds().low == error->bounds().high && !exact_.expr().has(is_irrational) ? 1 : 0;

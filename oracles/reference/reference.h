@@ -39,8 +39,8 @@ class Reference {
   // For a block with an outline: see side_of_decimals().
   std::optional<int> decimal_side();
 
-  // Asks MPFR for the error of a result that has one.
-  Ulps error(const Input& input, Bits got);
+  // The error of a result that has one, where the block's bounds leave it open.
+  Ulps error(uint32_t lane, Bits got);
 
   // How many times MPFR was asked.
   [[nodiscard]] uint64_t settled() const { return settled_; }
@@ -64,6 +64,7 @@ class Reference {
   void settle(uint32_t lane);
   void settle_decimals();
   void settle_near_ties();
+  std::optional<Ulps> decimal_error(uint32_t lane, Bits got);
 
   ReferenceBlock<Word> block_;
   EnclosureLanes enclosures_;
@@ -95,6 +96,8 @@ class Reference {
   // Of the latest binade and ulp that it was asked for.
   std::pair<Bits, int> decimals_of_{1, 0};
   std::optional<int> decimal_side_;
+  uint32_t errors_in_block_ = 0;
+  std::optional<int> side_in_block_;
   Doubts doubts_;
   uint64_t settled_ = 0;
   uint64_t answered_ = 0;

@@ -284,7 +284,7 @@ TEST_CASE("the fast path equals MPFR with several arguments", "[fast-tuples]") {
   }
 }
 
-TEST_CASE("errors that are decimals or whole need no MPFR once the record stands", "[fast-written]") {
+TEST_CASE("errors that are decimals or whole need little MPFR", "[fast-written]") {
   constexpr Bits tiny = 0x10100000;
   constexpr Bits forty = 0x42200000;
   constexpr Bits huge = 0x50100000;
@@ -310,7 +310,9 @@ TEST_CASE("errors that are decimals or whole need no MPFR once the record stands
       for (const Bits first : {start, start | 0x80000000}) {
         CAPTURE(exact.op().name, first, mode.suffix());
         comparison->check(InputBlock::run(0, first));
-        CHECK(settled_for_right_results(exact, first) < 2 * block_size);
+        // It takes one block to see that the errors are whole.
+        CHECK(settled_for_right_results(exact, first) <=
+              (exact.op().name == "x-floor(x)" ? block_size : 200));
       }
     }
   }
