@@ -47,16 +47,14 @@ def start(*arguments, **options):
     )
 
 
-def wait_until(holds):
-    deadline = time.monotonic() + 120
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
-
-
 def stop_at_checkpoint(*arguments, output="report.json", how=lambda process: process.kill()):
     process = start(*arguments, "-o", output)
-    wait_until(Path(f"{output}.checkpoint").exists)
+    # The first is due after a second, by when a fast machine would have finished.
+    while not Path(f"{output}.checkpoint").exists():
+        assert process.poll() is None
+        for pause, sent in ((0.1, signal.SIGSTOP), (0.02, signal.SIGCONT)):
+            os.killpg(process.pid, sent)
+            time.sleep(pause)
     how(process)
     # Its workers hold the pipe too.
     return process.communicate(timeout=20)[1]
@@ -71,18 +69,7 @@ def whole(tmp_path_factory):
 
 def test_eight_shards_one_killed_and_resumed_merge_to_the_whole(whole):
     parts = [f"part{number}.json" for number in range(1, 9)]
-
-    def slow_down(process):
-        process.send_signal(signal.SIGSTOP)
-        time.sleep(0.1)
-        process.send_signal(signal.SIGCONT)
-        time.sleep(0.02)
-        return Path("part3.json.checkpoint").exists()
-
-    process = start(*LONG, "--shard", "3/8", "--jobs", 1, "-o", "part3.json")
-    wait_until(lambda: slow_down(process))
-    process.kill()
-    process.communicate()
+    stop_at_checkpoint(*LONG, "--shard", "3/8", "--jobs", 1, output="part3.json")
     assert not Path("part3.json").exists()
     for number, part in enumerate(parts, 1):
         done = lastbit("run", *LONG, "--shard", f"{number}/8", "--resume", "-o", part)
