@@ -109,7 +109,15 @@ class Gate {
     for (const Report& baseline : options_.baselines) {
       if (options_.baselines.size() > 1 && baseline.host != report.host) continue;
       for (const Evidence& result : results_of(baseline)) {
-        if (result.measured()) results.emplace(Key(result->name, result->target), result);
+        if (!result.measured()) continue;
+        const Evidence& first = results.emplace(Key(result->name, result->target), result).first->second;
+        // Virtual machines give several generations of CPU one name.
+        if (first->input_set.digest == result->input_set.digest &&
+            (first->digest != result->digest || first->probe_digest != result->probe_digest))
+          throw Error(
+              "the baselines {} and {} are both from {}, and differ in {} on {}; gate each machine on its "
+              "own",
+              first.report->path, baseline.path, describe(report.host), result->name, result->target);
       }
     }
     return results;

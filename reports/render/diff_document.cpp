@@ -49,10 +49,8 @@ std::vector<const DifferingInput*> some_examples(const Difference& difference, s
 
 std::string origin_of(const Difference& difference) {
   const auto& [a, b] = difference.sides;
-  const bool same_machine = a.report->host == b.report->host;
-  if (a->build == b->build)
-    return same_machine ? "the same binary on the same kind of CPU" : "the same binary on another CPU";
-  return same_machine ? "another build on the same kind of CPU" : "another build on another CPU";
+  return fmt::format("{} on {}", a->build == b->build ? "the same binary" : "another build",
+                     a.report->host == b.report->host ? "a CPU of the same name" : "another CPU");
 }
 
 std::string describe_count(const Difference& difference) {

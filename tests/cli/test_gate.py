@@ -199,6 +199,17 @@ def test_a_baseline():
     assert "--like" in failures("reseeded.json", "--baseline", "main.json")[0]["message"]
 
 
+def test_the_order_of_baselines_decides_nothing():
+    planted("worse.json", **AT_9)
+    planted("better.json")
+    planted("again.json")
+    for first, second in (("worse.json", "better.json"), ("better.json", "worse.json")):
+        assert "both from" in refused("gate", "worse.json", "--baseline", first, "--baseline", second)
+    lastbit("gate", "better.json", "--baseline", "better.json", "--baseline", "again.json")
+    edited("worse.json", "other.json", lambda report: report["host"].update(cpu="Another"))
+    assert failures("worse.json", "--baseline", "other.json", "--baseline", "better.json")
+
+
 def test_a_case_that_left_the_baseline_fails_unless_it_was_filtered_out():
     run("--filter", "libm/exp*/f32", "--range=1:1.001", output="main.json")
     run("--like", "main.json", "--filter", "libm/exp2/*", output="filtered.json")
