@@ -15,6 +15,8 @@ PROGRAM = BUILD / "lastbit"
 FUNCTIONS = BUILD / "tests" / "test_functions.so"
 MODULE = BUILD / "tests" / "test_module"
 X86 = platform.machine() == "x86_64"
+# qemu cannot hold the address sanitizer's shadow memory.
+QEMU_CAN_RUN_WORKERS = "ASAN_OPTIONS" not in os.environ
 
 
 def lastbit(*arguments, status=0, **options):

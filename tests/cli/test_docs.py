@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import BUILD, PROGRAM, ROOT, X86, lastbit
+from support import BUILD, PROGRAM, QEMU_CAN_RUN_WORKERS, ROOT, X86, lastbit
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -30,7 +30,7 @@ IN_THE_NEWCOMER_LANE = ("scripts/test", "scripts/bench")
 EXIT_WITH_1 = r"lastbit (diff (?!.*--budgets)|merge|run \S*mixed-precision)"
 NEEDS = {
     r"torch:": importlib.util.find_spec("torch"),
-    r"--launcher qemu|qemu.json": "ASAN_OPTIONS" not in os.environ,  # qemu cannot hold its shadow memory.
+    r"--launcher qemu|qemu.json": QEMU_CAN_RUN_WORKERS,
     r"arm64|aarch64|qemu": shutil.which("qemu-aarch64") and shutil.which("aarch64-linux-gnu-gcc"),
 }
 

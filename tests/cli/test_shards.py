@@ -11,7 +11,20 @@ import time
 from pathlib import Path
 
 import pytest
-from support import FUNCTIONS, PROGRAM, X86, edited, findings, function, lastbit, python, refused, run, validate
+from support import (
+    FUNCTIONS,
+    PROGRAM,
+    QEMU_CAN_RUN_WORKERS,
+    X86,
+    edited,
+    findings,
+    function,
+    lastbit,
+    python,
+    refused,
+    run,
+    validate,
+)
 
 TARGET = ["--target", "sse2" if X86 else "neon"]
 # Some seconds of one job.
@@ -149,8 +162,7 @@ def test_shards_that_do_not_belong_together():
         assert cause in refused("merge", first, "report.json")
     run(*kernel, "--shard", "2/3")
     assert "shards of 2 and of 3" in refused("merge", first, "report.json")
-    # qemu cannot hold the address sanitizer's shadow memory.
-    if X86 and shutil.which("qemu-x86_64") and "ASAN_OPTIONS" not in os.environ:
+    if X86 and shutil.which("qemu-x86_64") and QEMU_CAN_RUN_WORKERS:
         run(*kernel, "--shard", "2/2", "--launcher", "qemu-x86_64")
         assert "different kinds of CPU" in refused("merge", first, "report.json")
     with open("k.so", "ab") as library:
