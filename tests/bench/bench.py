@@ -3,18 +3,17 @@
 import argparse
 import glob
 import json
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
 import interfaces
 import peers
+from timing import timed
 
 HEADLINE_OPS = ("exp", "log", "tanh", "erf")
 SLOW_OPS = {"sin", "cos", "tan", "sinpi", "cospi", "tanpi", "tgamma", "lgamma"}
@@ -99,23 +98,17 @@ class Bench:
             path = Path(folder) / "report.json"
             command = [str(self.build / "lastbit"), "run", "-o", str(path), "--jobs", str(jobs), *self.options]
             command += ["--filter", glob.escape(case.name), "--target", case.target, *case.options]
-            start = time.perf_counter()
-            process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
-            if status != 0:
-                sys.exit(f"this failed: {' '.join(command)}")
+            spent = timed(*command)
             report = json.loads(path.read_text())
         (cost,), (result,) = report["run"]["costs"], report["results"]
         per_input = 1e9 / (result["inputs"] + result["searched"])
-        # The system gives the largest process; count every worker and their parent as that large.
-        largest = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
         return Timing(
-            seconds=seconds,
-            judging_ns=(usage.ru_utime + usage.ru_stime - cost["kernel_seconds"]) * per_input,
+            seconds=spent.seconds,
+            judging_ns=(spent.cpu_seconds - cost["kernel_seconds"]) * per_input,
             kernel_ns=cost["kernel_seconds"] * per_input,
             mpfr_calls=cost["mpfr_calls"],
-            megabytes=largest * (jobs + 1),
+            # Every worker and their parent count as the largest of them.
+            megabytes=spent.megabytes * (jobs + 1),
         )
 
     def holds(self, case: Case) -> bool:

@@ -1,33 +1,25 @@
 """The goals of each interface, and of tensors. Each prints its figures, and says whether it holds."""
 
 import json
-import os
 import platform
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
+from timing import timed
+
 HERE = Path(__file__).parent
-
-
-def timed(*command: str | Path, worst: int = 0) -> tuple[float, float]:
-    """Seconds, and the largest process in megabytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if not 0 <= os.waitstatus_to_exitcode(status) <= worst:
-        sys.exit(f"this failed: {' '.join(map(str, command))}")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def python_exp(program: Path) -> bool:
     alone = float(subprocess.check_output([sys.executable, HERE / "numpy_alone.py"]))
     options = "--python numpy:exp --op exp --format f32 --inputs exhaustive -o /dev/null".split()
-    one, two = (timed(program, "run", "--interpreter", sys.executable, *options, "--jobs", jobs)[0] for jobs in "12")
+    one, two = (
+        timed(program, "run", "--interpreter", sys.executable, *options, "--jobs", jobs).seconds for jobs in "12"
+    )
     print(
         f"Exhaustive numpy:exp takes {one / alone:.2f} times NumPy's own {alone:.1f} s on one job, "
         f"and {two / alone:.2f} on two."
@@ -38,7 +30,7 @@ def python_exp(program: Path) -> bool:
 def python_check(program: Path) -> bool:
     script = "import lastbit, numpy; lastbit.check(lambda x: numpy.exp(x), op='exp', format='f16', max_ulp=1)"
     variables = [f"LASTBIT_PROGRAM={program}", f"PYTHONPATH={HERE.parents[1] / 'harness' / 'python'}"]
-    seconds, _ = timed("env", *variables, sys.executable, "-c", script)
+    seconds = timed("env", *variables, sys.executable, "-c", script).seconds
     print(f"lastbit.check on every f16 takes {seconds:.2f} s, with the start of Python.")
     return seconds < 0.5
 
@@ -52,9 +44,9 @@ def recorded(program: Path) -> bool:
             script += f"n.save('{x}', x); n.save('{y}', n.exp(x))"
             timed(sys.executable, "-c", script)
             options = "--op exp --format f32 -o /dev/null --jobs 2".split()
-            seconds, megabytes = timed(program, "run", *options, "--inputs", x, "--outputs", y)
-            print(f"{count:,} recorded outputs in random order take {seconds:.1f} s and {megabytes:.0f} MB.")
-            peaks.append(megabytes)
+            cost = timed(program, "run", *options, "--inputs", x, "--outputs", y)
+            print(f"{count:,} recorded outputs in random order take {cost.seconds:.1f} s and {cost.megabytes:.0f} MB.")
+            peaks.append(cost.megabytes)
     return peaks[1] < 1.2 * peaks[0]
 
 
@@ -66,7 +58,7 @@ def exact_matmul(program: Path) -> bool:
         for side in (256, 512, 1024):
             options = f"--op matmul --format f32 --shape {side}x{side}x{side} --inputs uniform --jobs 1".split()
             command = [str(program), "run", *options, "--python", "numpy:matmul", "--interpreter", sys.executable]
-            megabytes = timed(*command, "-o", f"{folder}/r.json")[1]
+            megabytes = timed(*command, "-o", f"{folder}/r.json").megabytes
             (cost,) = json.loads(Path(folder, "r.json").read_text())["run"]["costs"]
             timings[side] = cost["cpu_seconds"] - cost["kernel_seconds"], megabytes
     print(
@@ -79,7 +71,7 @@ def exact_matmul(program: Path) -> bool:
 
 def evaluation(program: Path) -> bool:
     alone, with_kernel = (
-        1000 * statistics.median(timed(program, "eval", *options.split(), "1.5")[0] for _ in range(21))
+        1000 * statistics.median(timed(program, "eval", *options.split(), "1.5").seconds for _ in range(21))
         for options in ("--op gelu --format f64", "--lib libm.so.6 --symbol expf --call scalar --op exp --format f32")
     )
     print(f"One eval takes {alone:.1f} ms, and {with_kernel:.1f} ms with a library's kernel.")
@@ -94,11 +86,12 @@ def ways_in(program: Path) -> bool:
     ways = {"--lib": symbol, "a module": module, "--launcher": [*symbol, "--launcher", "env"], "Python": python}
     for name, options in ways.items():
         small, large = (
-            timed(program, "run", *options, "-o", "/dev/null", *inputs)[0]
+            timed(program, "run", *options, "-o", "/dev/null", *inputs).seconds
             for inputs in ([], ["--inputs", "exhaustive", "--range=1:65536"])
         )
         print(f"sqrt through {name} takes {small:.2f} s on the quick set, and {large:.2f} s on 2^27 inputs.")
-    seconds, _ = timed(program.parent / "tests/examples/unit_test/my_tests", "our reciprocal square root is accurate")
+    tests = program.parent / "tests/examples/unit_test/my_tests"
+    seconds = timed(tests, "our reciprocal square root is accurate").seconds
     print(f"A Catch2 test of the quick set takes {seconds:.2f} s.")
     return seconds < 1
 
@@ -113,7 +106,7 @@ def stored_reports(program: Path) -> bool:
     holds = True
     with tempfile.TemporaryDirectory() as folder:
         usual, large = Path(folder, "usual.json"), Path(folder, "large.json")
-        print(f"The default run takes {timed(program, 'run', '-o', usual)[0]:.0f} s.")
+        print(f"The default run takes {timed(program, 'run', '-o', usual).seconds:.0f} s.")
         large.write_text(json.dumps(tenfold(json.loads(usual.read_text()))))
         for command in (
             "show @",
@@ -125,10 +118,10 @@ def stored_reports(program: Path) -> bool:
         ):
             one, ten = (timed(program, *command.replace("@", str(path)).split(), worst=1) for path in (usual, large))
             print(
-                f"{command.replace('@', 'R')} takes {one[0]:.2f} s and {one[1]:.0f} MB; "
-                f"with ten times the results, {ten[0]:.2f} s and {ten[1]:.0f} MB."
+                f"{command.replace('@', 'R')} takes {one.seconds:.2f} s and {one.megabytes:.0f} MB; "
+                f"with ten times the results, {ten.seconds:.2f} s and {ten.megabytes:.0f} MB."
             )
-            holds &= ten[0] <= 12 * one[0] and ten[1] <= 12 * one[1]
+            holds &= ten.seconds <= 12 * one.seconds and ten.megabytes <= 12 * one.megabytes
     return holds
 
 
