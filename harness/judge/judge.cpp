@@ -143,7 +143,8 @@ std::optional<Extent> Judge<Word>::sweep_near_answers(const Outputs<Word>& outpu
   const Extent steps = residues.steps;
   const bool all_right = steps.least == 0 && steps.most == 0;
   const bool subnormal_inputs = formats_.in->is_subnormal(first);
-  if (!all_right && (block.kind == Outline::Kind::integer || !stays_ordinary(*formats_.out, block, steps) ||
+  if (!all_right && (block.kind == Outline::Kind::integer ||
+                     !stays_ordinary(*formats_.out, block, steps, reference_.exact().mode().ftz) ||
                      !in_range(outputs.got, steps)))
     return std::nullopt;
   const auto may_give = [&](Bits result) { return within_reach(*formats_.out, block, steps, result); };

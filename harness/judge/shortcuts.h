@@ -6,10 +6,12 @@
 namespace lastbit {
 
 // Whether a result that is this many steps from its answer is finite, has its sign, and is not a flushed
-// zero.
-inline bool stays_ordinary(const Format& format, const Outline& block, Extent steps) {
+// zero. Without flush-to-zero, a zero within an ulp of the value is no flush.
+inline bool stays_ordinary(const Format& format, const Outline& block, Extent steps, bool ftz) {
+  const bool zero_is_near =
+      !ftz && block.kind == Outline::Kind::below_normal && block.most == 1 && block.high <= 0;
   return format.is_finite(block.most) &&
-         (steps.least >= 0 || steps.least > -static_cast<int64_t>(block.least)) &&
+         (steps.least >= 0 || static_cast<int64_t>(block.least) + steps.least >= (zero_is_near ? 0 : 1)) &&
          steps.most <= static_cast<int64_t>(format.max_finite()) - static_cast<int64_t>(block.most);
 }
 

@@ -262,6 +262,25 @@ TEST_CASE("the fast path equals MPFR in the directed modes and with flush-to-zer
   });
 }
 
+TEST_CASE("zero for an underflow that rounds up is misrounded, unless results may flush", "[fast-modes]") {
+  const Format& f32 = find_format("f32");
+  const InputBlock inputs = seeded_run(f32, f32.binade(std::bit_cast<uint32_t>(-1000.0F)), 1);
+  const Lanes<uint32_t> zeros{};
+  for (const bool ftz : {false, true}) {
+    const auto judged = [&](Oracle oracle) {
+      Judge<uint32_t> judge({find_op("exp"), {&f32, &f32}, {Rounding::up, ftz}}, oracle, uint64_t{1} << 32);
+      Tally tally;  // With a record, so that the shortcuts apply.
+      tally.peaks[{Stratum::subnormal, tally.focus.cell_of(f32, inputs.x().first)}] = {Ulps::one(), {}};
+      judge.load(inputs);
+      judge.sweep({&inputs, zeros.data()}, tally);
+      return tally;
+    };
+    const Tally fast = judged(Oracle::fast);
+    CHECK(fast.slices.begin()->second.misrounded == (ftz ? 0 : block_size));
+    CHECK(difference(fast, judged(Oracle::mpfr)).empty());
+  }
+}
+
 TEST_CASE("the fast path equals MPFR in f64", "[fast-64]") {
   each_op(1, 1, [](const std::string& op) {
     compare(op, "f64", some);
