@@ -77,7 +77,7 @@ constexpr std::array<std::pair<Faults, Finding>, 4> findings_of_faults{
 // Two blocks, which leaves room to fill a block's last call.
 constexpr size_t largest_batch = 2 * block_size;
 
-constexpr size_t blocks_ahead = 32;
+constexpr size_t blocks_ahead = 128;
 
 // One call on whole tensors. An elementwise kernel takes them too, if they have one side.
 struct TensorCall {
