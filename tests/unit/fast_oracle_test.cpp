@@ -36,6 +36,14 @@ Tally with_earlier_peaks(const Tally& truth, bool just_below) {
   return earlier;
 }
 
+// Records that no error reaches, also in strata where the block has none: the shortcuts must miss no finding.
+Tally with_high_peaks(const Tally& truth, const Format& in, Bits input) {
+  Tally earlier;
+  for (const Stratum stratum : {Stratum::normal, Stratum::subnormal})
+    earlier.peaks[{stratum, truth.focus.cell_of(in, input)}] = {Ulps::cap(), {}};
+  return earlier;
+}
+
 // Now and then a cut inside the block, or a tolerance that some results meet and some do not.
 Focus focus_for(const InputBlock& inputs, size_t kernel) {
   const uint64_t random = mix(inputs.x().first + inputs.columns[1].first, kernel);
@@ -105,7 +113,12 @@ class Comparison {
   static void check_kernel(Judge<Word>& judge, const Outputs<Word>& outputs, const Tally& truth, bool first) {
     const bool one_binade = truth.peaks.size() <= 2;
     std::vector<Tally> starts(1);
-    if (one_binade) starts = {with_earlier_peaks(truth, false), with_earlier_peaks(truth, true), {}};
+    const Format& in = *judge.reference().exact().formats().in;
+    if (one_binade)
+      starts = {with_high_peaks(truth, in, outputs.inputs->x().first),
+                with_earlier_peaks(truth, false),
+                with_earlier_peaks(truth, true),
+                {}};
     // Anew where the shortcuts apply, so that they see the reference before its later stages.
     if (first || one_binade) judge.load(*outputs.inputs);
     for (Tally& tally : starts) {
