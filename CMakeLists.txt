@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(lastbit VERSION 0.1.0 DESCRIPTION "Measures math kernels against correctly rounded results" LANGUAGES C CXX)
 
 option(LASTBIT_TESTS "Build the tests and the benchmark" OFF)
@@ -12,7 +12,12 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   # The judge must be fast and exact, whatever the other project is built with.
   set_property(DIRECTORY PROPERTY COMPILE_OPTIONS -O2 -DNDEBUG -fno-fast-math)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+# Other machines have older compilers, so the worker and the kernels keep to what GCC 12 has of C++23.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT CMAKE_CROSSCOMPILING AND NOT LASTBIT_WORKER_ONLY)
+  message(FATAL_ERROR "lastbit needs GCC 16, and this is ${CMAKE_CXX_COMPILER_VERSION}. docs/install.md says how to get it.")
+endif()
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

@@ -23,7 +23,7 @@ def main(build: Path) -> int:
         (Path(folder) / "compile_commands.json").write_text(json.dumps(list(unique.values())))
 
         def check(file: str) -> bool:
-            command = ["clang-tidy", "--quiet", "--config-file=.clang-tidy", "-p", folder, file]
+            command = ["clang-tidy-22", "--quiet", "--config-file=.clang-tidy", "-p", folder, file]
             result = subprocess.run(command, capture_output=True, text=True, check=False)
             if result.returncode != 0:
                 print(result.stdout or result.stderr, flush=True)

@@ -44,6 +44,12 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 lastbit_add_kernels(tensor_zoo SOURCES kernels/tensor_zoo.cpp TARGETS native LIBRARIES Eigen3::Eigen
   OPTIONS -O1 -ffp-contract=off)
 
+# Kernels are built by the compiler that is being measured, so the public headers keep to C99 and C++17.
+add_library(oldest_standards OBJECT kernels/module.c kernels/oldest_standard.cpp)
+target_link_libraries(oldest_standards PRIVATE lastbit::check)
+target_compile_options(oldest_standards PRIVATE -O0 -pedantic-errors)
+set_target_properties(oldest_standards PROPERTIES C_STANDARD 99 CXX_STANDARD 17)
+
 # The examples, each with its own test. CUDA's is only compiled, and only where nvcc is.
 foreach(example inference eigen unit_test cuda)
   add_subdirectory(../examples/${example} examples/${example})

@@ -22,6 +22,11 @@ inputs:
 runs:
   using: composite
   steps:
+    - if: inputs.program == '' && runner.os == 'Linux' && runner.environment == 'github-hosted'
+      uses: mamba-org/setup-micromamba@v2
+    - if: inputs.program == '' && runner.os == 'Linux' && runner.environment == 'github-hosted'
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/../../scripts/toolchain" "$RUNNER_TEMP/toolchain" && echo "$RUNNER_TEMP/toolchain/bin" >>"$GITHUB_PATH"'
     - shell: bash
       env:
         STEP: ${{ inputs.step }}

@@ -16,4 +16,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 2
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+      - if: runner.os == 'Linux'
+        run: scripts/toolchain "$RUNNER_TEMP/toolchain" && echo "$RUNNER_TEMP/toolchain/bin" >>"$GITHUB_PATH"
       - run: ci/matrix/pull-request lastbit-reports HEAD^1 scripts/build

@@ -1,7 +1,7 @@
 # Sources that are built once for each target and each set of flags.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(eigen_example CXX)
-set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD 23)
 enable_testing()
 if(NOT TARGET lastbit::lastbit)
   find_package(lastbit REQUIRED)

@@ -1,7 +1,7 @@
 # A library as it is shipped, which picks its code at run time. Only the adapter is built for lastbit.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(inference_example C)
-set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_STANDARD 23)
 enable_testing()
 if(NOT TARGET lastbit::lastbit)
   find_package(lastbit REQUIRED)

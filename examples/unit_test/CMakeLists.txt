@@ -1,6 +1,6 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(unit_test_example CXX)
-set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD 23)
 enable_testing()
 if(NOT TARGET lastbit::lastbit)
   find_package(lastbit REQUIRED)

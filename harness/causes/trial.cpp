@@ -54,7 +54,7 @@ std::vector<Explanation> Trial::candidates() const {
   const bool copies = exact_.expr()->kind == Expr::Kind::variable;
   std::vector<Explanation> all;
   for (const Rounding rounding : {Rounding::zero, Rounding::nearest, Rounding::up, Rounding::down}) {
-    if (rounding != exact_.rounding()) all.push_back({by_rounding[static_cast<size_t>(rounding)]});
+    if (rounding != exact_.rounding()) all.push_back({by_rounding[std::to_underlying(rounding)]});
   }
   if (exact_.op().name == "round") all.push_back({Cause::ties_to_even});
   if (exact_.rounding() == Rounding::nearest) all.push_back({Cause::ties_away});

@@ -47,8 +47,7 @@ class Examiner {
     const bool first = names_.empty();
     for (const Entry& entry : first ? catalog.entries : std::vector<Entry>()) names_.insert(entry.name);
     for (const std::string& name : names_) {
-      if (std::ranges::count(catalog.entries, name, &Entry::name) == 0)
-        return name + " lacks a kernel for it";
+      if (!std::ranges::contains(catalog.entries, name, &Entry::name)) return name + " lacks a kernel for it";
     }
     if (catalog.entries.empty()) throw Error("the filter selects only nodes");
 

@@ -32,7 +32,7 @@ int run_program(int count, char** arguments) {
   std::vector<std::string> commands;
   for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
   if (count == 1) throw Error("name a command: {}; --help describes them", CLI::detail::join(commands, ", "));
-  if (arguments[1][0] != '-' && std::ranges::find(commands, arguments[1]) == commands.end())
+  if (arguments[1][0] != '-' && !std::ranges::contains(commands, arguments[1]))
     throw unknown_name("command", arguments[1], commands);
   try {
     app.parse(count, arguments);

@@ -19,7 +19,7 @@ int merge(const MergeOptions& options) {
   const Report report = merge_shards(read_reports(options.files));
   write_file(options.output, write_report(report));
   fmt::print("{}\nReport: {}\n", render_text(report, {}, View::automatic), printable(options.output));
-  return report.shards || std::ranges::count(report.results, Status::incomplete, &Result::status) > 0
+  return report.shards || std::ranges::contains(report.results, Status::incomplete, &Result::status)
              ? exit_faulty
              : exit_ok;
 }

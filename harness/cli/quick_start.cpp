@@ -1,5 +1,5 @@
-// Highway up to 1.0.3 times the clock as it loads, for benchmarks that we never run. That is a quarter of an `eval`.
-// This stands in the program and not in a library, so users' own programs keep Highway's.
+// Highway up to 1.0.3 times the clock as it loads, for benchmarks that we never run. That is a quarter of an
+// `eval`. This stands in the program and not in a library, so users' own programs keep Highway's.
 #include <hwy/highway.h>
 #include <hwy/nanobenchmark.h>
 

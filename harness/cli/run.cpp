@@ -88,8 +88,8 @@ Report make_report(RunOptions& options, const std::optional<Budgets>& budgets) {
 bool is_secret(const std::string& variable) {
   const std::string name = lower_case(variable.substr(0, variable.find('=')));
   return std::ranges::any_of(split(name, "_"), [](std::string_view word) {
-    return std::ranges::count(split("token secret password passwd key apikey credentials auth", " "), word) >
-           0;
+    return std::ranges::contains(split("token secret password passwd key apikey credentials auth", " "),
+                                 word);
   });
 }
 

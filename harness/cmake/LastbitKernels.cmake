@@ -1,6 +1,6 @@
 # Builds kernels into modules that `lastbit run --lib` loads. docs/kernels.md describes its functions.
 include_guard(GLOBAL)
-cmake_policy(VERSION 3.22)
+cmake_policy(VERSION 4.4)
 
 # lastbit_add_target(<name> [OPTIONS <compiler flag>...] [FEATURES <CPU feature>...] [ENVIRONMENT <name=value>...])
 function(lastbit_add_target name)
@@ -51,9 +51,8 @@ else()
 endif()
 
 function(_lastbit_set_string json value)
-  string(REPLACE "\\" "\\\\" value "${value}")
-  string(REPLACE "\"" "\\\"" value "${value}")
-  string(JSON updated SET "${${json}}" ${ARGN} "\"${value}\"")
+  string(JSON value STRING_ENCODE "${value}")
+  string(JSON updated SET "${${json}}" ${ARGN} "${value}")
   set(${json} "${updated}" PARENT_SCOPE)
 endfunction()
 

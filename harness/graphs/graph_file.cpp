@@ -45,7 +45,7 @@ void read_input(const Json& json, Node& node) {
   std::erase(node.values, ' ');
   if (node.values == "identity") return;
   const Format& format = *node.format;
-  if (node.values.find(':') == std::string::npos) return void(parse_value(format, node.values));
+  if (!node.values.contains(':')) return void(parse_value(format, node.values));
   if (const ValueRange range = ValueRange::parse(format, node.values);
       range.nan || !format.is_finite(range.low) || !format.is_finite(range.high))
     throw Error("the values '{}' are not all finite in {}", node.values, format.name);
@@ -75,7 +75,7 @@ void read_op(const Json& json, const Graph& graph, Node& node) {
 void read_node(const Json& json, const Json& earlier, GraphFile& file) {
   if (!json.is_object()) throw Error("a node must be an object in braces");
   Node node{checked_name(read_text(json, "name")), "", &read_format(json, std::string(file.format->name))};
-  if (std::ranges::count(file.graph.nodes, node.name, &Node::name) > 0)
+  if (std::ranges::contains(file.graph.nodes, node.name, &Node::name))
     throw Error("an earlier node is called '{}' too", node.name);
   json.contains("op") ? read_op(json, file.graph, node) : read_input(json, node);
   const bool reads_variable = node.op == "identity" && read_flag(earlier[node.operands[0]], "variable");

@@ -53,7 +53,7 @@ class Colouring {
  private:
   static PolicyList list_of(const GraphFile& file, const std::string& op) {
     if (const auto moved = file.policy.find(op); moved != file.policy.end()) return moved->second;
-    const auto has_op = [&](std::string_view list) { return std::ranges::count(split(list, " "), op) > 0; };
+    const auto has_op = [&](std::string_view list) { return std::ranges::contains(split(list, " "), op); };
     return static_cast<PolicyList>(std::ranges::find_if(usual_lists, has_op) - usual_lists.begin());
   }
 
@@ -98,7 +98,7 @@ void retarget_casts(const GraphFile& file, std::vector<Node>& nodes) {
     if (nodes[cast].op != "cast") continue;
     std::set<const Format*> wanted;
     for (const Node& user : nodes) {
-      if (std::ranges::count(user.operands, cast) > 0)
+      if (std::ranges::contains(user.operands, cast))
         wanted.insert(user.op == "cast" ? nodes[cast].format : user.format);
     }
     // A narrowing cast is there for its rounding.

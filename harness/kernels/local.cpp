@@ -124,7 +124,7 @@ Loaded load(const Source& source) {
 }  // namespace
 
 KernelInfo checked(KernelInfo info) {
-  if (info.name.empty() || info.name.find('/') != std::string::npos) {
+  if (info.name.empty() || info.name.contains('/')) {
     throw Error("'{}' cannot name a kernel: a name is not empty and has no '/'", info.name);
   }
   const auto check_power = [&](const char* what, uint32_t number) {
@@ -149,7 +149,7 @@ MachineInfo LocalMachine::info() { return {this_host(), cpu_model(), cpu_feature
 std::string LocalMachine::hash_dependencies() {
   std::set<std::string> hashes;
   for (const std::string& path : os::loaded_libraries()) {
-    if (std::ranges::count(own_libraries_, path) > 0 && path.find("/libm.so") == std::string::npos) continue;
+    if (std::ranges::count(own_libraries_, path) > 0 && !path.contains("/libm.so")) continue;
     const auto [known, first_time] = hashes_.try_emplace(path);
     std::ifstream file(first_time ? path : "", std::ios::binary);
     for (std::string part(first_time ? 1 << 18 : 0, 0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "oracles/formats/mode.h"
 
@@ -28,7 +29,7 @@ struct FpControl {
   // MXCSR, with the x87 control word above it.
   static constexpr FpControl of(const Mode& mode) {
     const uint64_t rounding =
-        std::array<uint64_t, 4>{0, 3, 2, 1}[static_cast<size_t>(mode.rounding.value_or(Rounding::nearest))];
+        std::array<uint64_t, 4>{0, 3, 2, 1}[std::to_underlying(mode.rounding.value_or(Rounding::nearest))];
     return {(0x37f | rounding << 10) << 32 | 0x1f80 | rounding << 13 | (mode.ftz ? 0x8040 : 0)};
   }
   static FpControl current() {
@@ -45,7 +46,7 @@ struct FpControl {
   // FPCR. Flushing f16 has a bit of its own, which stays off, as it is in programs that set flush-to-zero.
   static constexpr FpControl of(const Mode& mode) {
     const uint64_t rounding =
-        std::array<uint64_t, 4>{0, 3, 1, 2}[static_cast<size_t>(mode.rounding.value_or(Rounding::nearest))];
+        std::array<uint64_t, 4>{0, 3, 1, 2}[std::to_underlying(mode.rounding.value_or(Rounding::nearest))];
     return {rounding << 22 | (mode.ftz ? 1U << 24 : 0)};
   }
   static FpControl current() {

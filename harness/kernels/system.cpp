@@ -55,7 +55,7 @@ bool set_access(std::byte* pages, size_t size, Access access) {
 
 void catch_faults(bool (*mend)(const std::byte*)) {
   static std::array<struct sigaction, fault_signals.size()> earlier;
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = on_fault;
   action.sa_flags = SA_SIGINFO;
   active_mend = mend;

@@ -120,7 +120,7 @@ class Chooser {
 
 void choose_inputs(const std::vector<Selection>& selections, std::vector<Entry>& entries) {
   for (size_t i = 0; i < selections.size(); ++i) {
-    if (std::ranges::find(entries, i, &Entry::selection) == entries.end()) continue;
+    if (!std::ranges::contains(entries, i, &Entry::selection)) continue;
     try {
       Chooser chooser(selections[i].inputs);
       for (Entry& entry : entries) {

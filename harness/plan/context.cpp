@@ -45,7 +45,7 @@ std::vector<Replayable> examples_of(Evidence result, std::optional<Input> input)
   if (!input) return examples;
   std::erase_if(examples, [&](const Replayable& other) { return other.example.input != *input; });
   const auto add = [&](std::string_view label, const Example& example, std::optional<Finding> finding = {}) {
-    if (std::ranges::find(examples, example, &Replayable::example) == examples.end())
+    if (!std::ranges::contains(examples, example, &Replayable::example))
       examples.push_back({std::string(label), example, Replayable::returned, finding});
   };
   const std::shared_ptr<const Detail> detail = result.detail();

@@ -86,14 +86,14 @@ std::vector<std::string> dispatch_levels() {
 // A name, and then any CPU features and variables.
 Source on_target(Source source, const std::string& definition) {
   const std::vector<std::string_view> words = split(definition, " ");
-  if (words.empty() || words[0].find('=') != std::string_view::npos)
+  if (words.empty() || words[0].contains('='))
     throw Error(
         "--define-target takes a name, then features and variables, as in 'fast avx2 LEVEL=2', not '{}'",
         definition);
   source.target = words[0];
   for (const std::string_view word : std::span(words).subspan(1))
-    word.find('=') != std::string_view::npos ? void(source.environment.emplace_back(word))
-                                             : void(source.features.append(" ").append(word));
+    word.contains('=') ? void(source.environment.emplace_back(word))
+                       : void(source.features.append(" ").append(word));
   return source;
 }
 
@@ -140,7 +140,7 @@ std::vector<Source> sources_of(const Selection& selection, const Request& reques
   const fs::path loader =
       request.launch.worker.empty() ? program_path() : fs::absolute(request.launch.worker);
   for (const std::string& path : selection.libraries.empty() ? built_in_folders(loader) : selection.libraries)
-    std::ranges::copy(module_sources(path), std::back_inserter(sources));
+    sources.append_range(module_sources(path));
   return sources;
 }
 

@@ -78,7 +78,7 @@ std::vector<Work> plan_work(const std::vector<Entry>& entries, Oracle oracle, Sh
   std::vector<double> costs;
   std::ranges::transform(groups, std::back_inserter(costs), cost_of);
   const double piece_cost =
-      std::accumulate(costs.begin(), costs.end(), 0.0) / pieces_per_shard / static_cast<double>(shard.count);
+      std::ranges::fold_left(costs, 0.0, std::plus()) / pieces_per_shard / static_cast<double>(shard.count);
 
   std::vector<size_t> dearest_first(groups.size());
   std::iota(dearest_first.begin(), dearest_first.end(), 0);

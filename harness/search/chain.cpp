@@ -153,7 +153,7 @@ template uint64_t follow(const Chain&, const Kernel&, const Exact&, Oracle, cons
 // third.
 std::vector<Input> leads_of(const Tally& tally) {
   std::array<std::vector<const Peak*>, stratum_names.size()> strata;
-  for (const auto& [key, peak] : tally.peaks) strata[static_cast<size_t>(key.kind)].push_back(&peak);
+  for (const auto& [key, peak] : tally.peaks) strata[std::to_underlying(key.kind)].push_back(&peak);
   for (std::vector<const Peak*>& peaks : strata)
     std::ranges::stable_sort(peaks, std::greater(), &Peak::error);
   auto& [normal, subnormal, flushed] = strata;

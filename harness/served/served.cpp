@@ -47,7 +47,7 @@ class Spread {
     for (size_t i = 0; i < pitch_ * batch_.calls; ++i) {
       if (out_[i] != fills[0]) any |= faults[i / pitch_ * length_] |= fault::bounds_write;
     }
-    if (in_place_ || std::find(outputs, outputs + count, fills[0]) == outputs + count) return any != 0;
+    if (in_place_ || !std::ranges::contains(outputs, outputs + count, fills[0])) return any != 0;
 
     // The fill may be a true result, but not both fills.
     call_over(inputs, fills[1]);

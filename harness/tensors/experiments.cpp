@@ -218,8 +218,7 @@ class Experiments {
     std::vector<Bytes> operands;
     for (size_t node = 0; node + 1 < trial.program->graph.nodes.size(); ++node) {
       std::vector<double> values = trial.values(node);
-      std::ranges::replace_if(
-          values, [](double value) { return std::isnan(value); }, 0);
+      std::ranges::replace_if(values, [](double value) { return std::isnan(value); }, 0);
       operands.push_back(stored(in_, values));
     }
     return out_.is_finite(performer_.run(*trial.program, operands).outputs[index - trial.indices().first]);

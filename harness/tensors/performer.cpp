@@ -46,7 +46,7 @@ TensorResult Performer::run_node(const Program& program, size_t number, const st
   for (const size_t operand : node.operands) {
     call.shapes.push_back(elementwise ? flat : dims(operand));
     if (!elementwise || (dims(operand) == dims(number) && flat[0] == count)) {
-      operands.insert(operands.end(), values[operand].begin(), values[operand].end());
+      operands.append_range(values[operand]);
       continue;
     }
     const size_t element = program.graph.nodes[operand].format->bytes();

@@ -88,7 +88,7 @@ Outcome Worker::receive() {
   const std::string status = describe_status(ending);
   // A scheduler, a person or a lack of memory does that, and it says nothing about the kernel.
   if (WIFSIGNALED(ending) &&
-      std::ranges::count(std::array{SIGHUP, SIGINT, SIGKILL, SIGTERM}, WTERMSIG(ending)) > 0)
+      std::ranges::contains(std::array{SIGHUP, SIGINT, SIGKILL, SIGTERM}, WTERMSIG(ending)))
     throw Error("a worker was stopped from outside ({})", status);
 
   if (heartbeat_->beats % 2 == 0) throw Error("a worker died outside any kernel ({})", status);

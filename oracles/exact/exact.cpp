@@ -63,7 +63,7 @@ Exact::Exact(const Op& op, Signature formats, Mode mode)
     tensors_ = std::make_shared<ExactTensors>(trials_of(op.name, formats_, mode.tensor));
   }
   if (op.name == "rint")
-    expr_ = call(std::array{"rint", "trunc", "ceil", "floor"}[static_cast<size_t>(rounding())], op.expr[0]);
+    expr_ = call(std::array{"rint", "trunc", "ceil", "floor"}[std::to_underlying(rounding())], op.expr[0]);
 }
 
 std::optional<mpq_class> Exact::rational(const Input& input) const {

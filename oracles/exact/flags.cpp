@@ -7,7 +7,7 @@ namespace {
 
 bool is_basic(const Op& op) {
   constexpr std::array names{"add", "sub", "mul", "div", "reciprocal", "sqrt", "fma", "cast"};
-  return std::ranges::find(names, op.name) != names.end();
+  return std::ranges::contains(names, op.name);
 }
 
 }  // namespace

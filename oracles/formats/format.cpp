@@ -56,7 +56,7 @@ const Format& find_format(std::string_view name) {
   const std::string word = fmt::format(" {} ", lower_case(name));
   std::vector<std::string> names;
   for (const Format& format : formats) {
-    if (fmt::format(" {} {} ", format.name, format.aliases).find(word) != std::string::npos) return format;
+    if (fmt::format(" {} {} ", format.name, format.aliases).contains(word)) return format;
     names.emplace_back(format.name);
   }
   throw unknown_name("format", name, names);

@@ -10,7 +10,7 @@ namespace lastbit {
 namespace {
 
 bool looks_like_bits(std::string_view text) {
-  return text.find("0x") != std::string_view::npos && text.find_first_of(".p") == std::string_view::npos;
+  return text.contains("0x") && text.find_first_of(".p") == std::string_view::npos;
 }
 
 }  // namespace

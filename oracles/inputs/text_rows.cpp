@@ -54,7 +54,7 @@ bool is_heading(std::string_view line) {
 std::vector<std::string_view> cells_of(std::string_view line) {
   const size_t found = std::min({line.find('\t'), line.find(';')});
   const char separator = found != std::string_view::npos ? line[found] : ',';
-  if (line.find(separator) == std::string_view::npos) return split(line, padding);
+  if (!line.contains(separator)) return split(line, padding);
   std::vector<std::string_view> cells;
   for (size_t start = 0, end = 0; start <= line.size(); start = end + 1) {
     end = std::min(line.find(separator, start), line.size());

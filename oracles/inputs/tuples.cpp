@@ -39,7 +39,7 @@ std::vector<Bits> special_values(const Format& format, const BitRanges& ranges, 
     sizes.push_back(round_to(format, value));
   std::vector<Bits> values;
   const auto add = [&](Bits bits) {
-    if (any_holds(ranges, bits) && values.size() < most && std::ranges::find(values, bits) == values.end())
+    if (any_holds(ranges, bits) && values.size() < most && !std::ranges::contains(values, bits))
       values.push_back(bits);
   };
   for (const Bits size : sizes) {

@@ -91,7 +91,8 @@ const Op& tensor_op(std::string_view name) {
   return kept({.name = std::string(name), .expr = Expr::variable(0), .of_tensors = true});
 }
 
-const Op& named_op(std::string name) {
+const Op& named_op(std::string_view spelling) {
+  std::string name(spelling);
   std::ranges::replace(name, '-', '_');
   if (name == "logsigmoid") name = "log_sigmoid";
   if (const auto op = std::ranges::find(all_ops(), name, &Op::name); op != all_ops().end()) return *op;
@@ -124,7 +125,7 @@ const Op& find_op(std::string_view text) {
   if (is_name(name)) return named_op(name);
 
   const Parsed parsed = parse_expression(name, [](std::string_view function) {
-    const Op& op = named_op(std::string(function));
+    const Op& op = named_op(function);
     if (op.of_tensors)
       throw Error("{} is a tensor op, which no expression can call{}", op.name,
                   op.name == "max" ? "; use fmax" : "");

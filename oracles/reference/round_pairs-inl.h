@@ -85,8 +85,7 @@ inline void round_pairs(PairOp op, const Format& format, double x, const double*
   [&]<size_t... index>(std::index_sequence<index...>) {
     constexpr std::array table{round_pairs_by<static_cast<PairOp>(index / 2), index % 2 == 1>...};
     table[2 * static_cast<size_t>(op) + (format.precision == 8 ? 1 : 0)](format, x, y, leads, block);
-  }
-  (std::make_index_sequence<2 * pair_op_names.size()>());
+  }(std::make_index_sequence<2 * pair_op_names.size()>());
 }
 
 }  // namespace lastbit::HWY_NAMESPACE

@@ -173,7 +173,7 @@ Approximation FastTensors::work_out(size_t number) {
   // Within a graph, a doubt about one output may cost MPFR a whole tensor of sums.
   const bool feeds_more =
       step.operands.size() == 2 && std::ranges::any_of(program_->steps, [&](const Step& other) {
-        return std::ranges::count(other.operands, number) > 0;
+        return std::ranges::contains(other.operands, number);
       });
   if (step.kind == Step::Kind::product)
     return multiplied(step, of(step.operands[0]), of(step.operands[1]), feeds_more);

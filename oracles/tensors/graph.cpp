@@ -74,7 +74,7 @@ Dims parse_dims(std::string_view text) {
   Dims dims;
   for (const std::string_view side : split(text, "xX*, "))
     dims.push_back(number_in<uint32_t>(side, "a side of a shape such as 8x512"));
-  if (dims.size() > TensorMode().dims.size() || std::ranges::count(dims, 0) > 0)
+  if (dims.size() > TensorMode().dims.size() || std::ranges::contains(dims, 0))
     throw Error("a shape has at most {} sides, each from 1 up, not '{:.40}'", TensorMode().dims.size(), text);
   return dims;
 }

@@ -31,7 +31,7 @@ struct TensorOp {
   std::string_view usual_shape;
   bool linear = false;  // Whether each output is a sum of terms.
 
-  [[nodiscard]] bool normalises() const { return name.find("_norm") != std::string_view::npos; }
+  [[nodiscard]] bool normalises() const { return name.contains("_norm"); }
 };
 std::span<const TensorOp> all_tensor_ops();
 const TensorOp* find_tensor_op(std::string_view name);

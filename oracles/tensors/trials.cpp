@@ -138,7 +138,7 @@ std::vector<double> TensorTrial::values(size_t node) const {
     for (size_t row = 0; row < values.size() / side; ++row) values[row * side + row % side] = 1;
     return values;
   }
-  const bool own_range = input.values.find(':') != std::string::npos;
+  const bool own_range = input.values.contains(':');
   if (!input.values.empty() && !own_range)
     return std::vector(values.size(), format.to_double(parse_value(format, input.values)));
 

@@ -21,8 +21,7 @@ double as_budget(Ulps error) {
 std::string literally(std::string_view name) {
   std::string pattern;
   for (const char letter : name)
-    pattern +=
-        std::string(std::string_view("*?[\\").find(letter) != std::string_view::npos ? "\\" : "") + letter;
+    pattern += std::string(std::string_view("*?[\\").contains(letter) ? "\\" : "") + letter;
   return pattern;
 }
 

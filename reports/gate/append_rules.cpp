@@ -49,7 +49,7 @@ std::string spaced(const Json& json) {
 std::string append_rules(std::string text, const std::vector<Json>& rules) {
   if (rules.empty()) return text;
   const ListEnd end = find_list_end(text);
-  const std::string newline = text.find("\r\n") != std::string::npos ? "\r\n" : "\n";
+  const std::string newline = text.contains("\r\n") ? "\r\n" : "\n";
   std::string lines;
   for (const Json& rule : rules)
     lines += fmt::format("{}{}  {}", lines.empty() ? "" : ",", newline, spaced(rule));

@@ -93,8 +93,7 @@ class Assessor {
     for (const Region& region : regions_) {
       if (!region.inputs.overlaps(finding.inputs)) continue;
       const Rule* rule = region.rule;
-      const bool forbidden =
-          rule != nullptr && std::ranges::find(rule->forbid, finding.kind) != rule->forbid.end();
+      const bool forbidden = rule != nullptr && std::ranges::contains(rule->forbid, finding.kind);
       if (!info(finding.kind).fails && !forbidden) continue;
       const BitRange part = finding.inputs.within(region.inputs);
       if (const std::optional<size_t> allowance = allowance_for(rule, finding.kind, part)) {

@@ -33,7 +33,7 @@ bool Rule::is_for(const Host& host) const {
 
 bool Rule::names(const std::string& case_name) const {
   return std::ranges::any_of(match, [&](const std::string& pattern) {
-    return matches(pattern, case_name) && (!is_node(case_name) || pattern.find("node=") != std::string::npos);
+    return matches(pattern, case_name) && (!is_node(case_name) || pattern.contains("node="));
   });
 }
 

@@ -58,9 +58,9 @@ bool asks_for(const Request& request, const Result& result) {
 bool asks_for(const Request& request, const std::string& name, const std::string& target) {
   return request.filter.selects(name, target) &&
          std::ranges::any_of(request.selections, [&](const Selection& selection) {
-           return !selection.is_one_kernel() && selection.graph.empty() &&
-                  name.find("/graph:") == std::string::npos && selection.op.empty() &&
-                  selection.format.empty() && without_mode(name) + selection.mode.suffix() == name &&
+           return !selection.is_one_kernel() && selection.graph.empty() && !name.contains("/graph:") &&
+                  selection.op.empty() && selection.format.empty() &&
+                  without_mode(name) + selection.mode.suffix() == name &&
                   selection.filter.selects(name, target);
          });
 }
@@ -81,7 +81,7 @@ class Gate {
     if (options_.budgets) {
       for (const Rule& rule : options_.budgets->rules) check_named_cases(rule);
       if (reports_.size() > 1) check_distances(*options_.budgets);
-      std::ranges::move(advice_.notes(*options_.budgets, reports_), std::back_inserter(verdict_.notes));
+      verdict_.notes.append_range(advice_.notes(*options_.budgets, reports_));
       verdict_.budget_files = options_.budgets->files;
     }
     return std::move(verdict_);
@@ -157,11 +157,10 @@ class Gate {
       assessment = assess(result, *options_.budgets);
       ruling.budget = describe_budget(assessment);
       ruling.failures = std::move(assessment.failures);
+    } else if (before) {
+      ruling.failures = regressions(result, *before, options_.slack_ulp);
     } else {
-      ruling.failures = before
-                            ? regressions(result, *before, options_.slack_ulp)
-                            : std::vector<Failure>{
-                                  {"the baseline does not have it; give it a budget, or renew the baseline"}};
+      ruling.failures = {{"the baseline does not have it; give it a budget, or renew the baseline"}};
     }
     return ruling;
   }

@@ -17,8 +17,7 @@ std::string read_range(const Json& object) {
   auto range = object["range"].get<std::string>();
   std::erase(range, ' ');
   // Bit patterns would mean other values in each format that the rule matches.
-  if (range.find("0x") != std::string::npos && range.find('p') == std::string::npos)
-    throw Error("'range' takes values, not bit patterns");
+  if (range.contains("0x") && !range.contains('p')) throw Error("'range' takes values, not bit patterns");
   ValueRange::parse(find_format("f64"), range);
   return range;
 }

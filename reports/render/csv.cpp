@@ -11,8 +11,7 @@ std::string field(const Json& cell) {
   std::string text = printable(cell.get<std::string>());
   // A spreadsheet would take these for the start of a formula.
   const size_t first = text.find_first_not_of(' ');
-  if (first != std::string::npos && std::string_view("=+-@").find(text[first]) != std::string_view::npos)
-    text.insert(0, 1, '\'');
+  if (first != std::string::npos && std::string_view("=+-@").contains(text[first])) text.insert(0, 1, '\'');
   if (text.find_first_of("\",;") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);

@@ -36,7 +36,7 @@ std::string render_junit(const Document& document) {
     test.append_child("system-out").text() = printable(check.summary).c_str();
   }
   std::vector<std::string> overview = document.machines;
-  overview.insert(overview.end(), document.notes.begin(), document.notes.end());
+  overview.append_range(document.notes);
   overview.push_back(document.headline);
   suite.append_child("system-out").text() = lines(overview).c_str();
 

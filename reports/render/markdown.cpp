@@ -10,7 +10,7 @@ constexpr size_t room = 60'000;
 // Inside a code span nothing is markup, a link or a mention. Its fence is longer than any run of backticks.
 std::string fence_for(std::string_view text, size_t shortest) {
   std::string fence(shortest, '`');
-  while (text.find(fence) != std::string_view::npos) fence += '`';
+  while (text.contains(fence)) fence += '`';
   return fence;
 }
 

@@ -15,7 +15,7 @@ using Groups = std::vector<const Agreement*>;
 constexpr size_t rows_for_findings = 24;
 constexpr size_t rows_for_errors = 3;
 
-bool is_plain_variant(const Agreement& group) { return group.result->name.find('+') == std::string::npos; }
+bool is_plain_variant(const Agreement& group) { return !group.result->name.contains('+'); }
 
 size_t count_cases(const Groups& groups) {
   std::set<std::string_view> names;

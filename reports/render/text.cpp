@@ -54,7 +54,7 @@ std::string render_full(const Agreement& group, const std::vector<const Result*>
     rows.push_back({label, fmt::format("{}  {}{}  [{}]", describe(worst.error), describe(result, example),
                                        probe, to_hex(*result.formats.in, example.input, result.arity()))});
   };
-  std::ranges::move(tensor_facts(result), std::back_inserter(rows));
+  rows.append_range(tensor_facts(result));
   if (result.worst) add_worst("max ulp", *result.worst);
   if (result.worst_normal && result.worst && !result.tensor &&
       result.worst_normal->error != result.worst->error)

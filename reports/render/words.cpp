@@ -18,8 +18,7 @@ std::string printable(std::string_view text) {
     for (size_t at = 0; (at = clean.find(noncharacter, at)) != std::string::npos;)
       clean.replace(at, 3, 1, '?');
   }
-  std::ranges::replace_if(
-      clean, [](unsigned char letter) { return letter < 0x20 || letter == 0x7f; }, '?');
+  std::ranges::replace_if(clean, [](unsigned char letter) { return letter < 0x20 || letter == 0x7f; }, '?');
   return clean;
 }
 

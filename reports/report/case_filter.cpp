@@ -44,7 +44,7 @@ void CaseFilter::check(const std::vector<std::pair<std::string, std::string>>& a
   }
   std::vector<std::string> known;
   for (const auto& [name, target] : available) {
-    if (std::ranges::find(known, target) == known.end()) known.push_back(target);
+    if (!std::ranges::contains(known, target)) known.push_back(target);
   }
   for (const std::string& pattern : targets) {
     if (!finds_any({{}, {pattern}})) throw unknown_name("target", pattern, known);

@@ -153,8 +153,7 @@ std::vector<Evidence> results_of(const Report& report) {
 
 std::string shell_word(std::string_view text) {
   const auto plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("+,-./:=@_").find(static_cast<char>(letter)) != std::string_view::npos;
+    return std::isalnum(letter) != 0 || std::string_view("+,-./:=@_").contains(static_cast<char>(letter));
   };
   if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
   std::string word = "'";

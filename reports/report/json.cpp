@@ -8,8 +8,7 @@ Json parse_json(std::string_view text) {
   JsonLimits<Json> limits;
   if (!Json::sax_parse(text, &limits, Json::input_format_t::json, true, true)) {
     const std::string& fault = limits.fault;
-    const bool cut_short = fault.find("end of input") != std::string::npos ||
-                           fault.find("missing closing quote") != std::string::npos;
+    const bool cut_short = fault.contains("end of input") || fault.contains("missing closing quote");
     throw Error("{} ({})", cut_short ? "it is empty, cut short or not JSON" : "it is not JSON",
                 fault.substr(0, fault.find("; last read")));
   }
@@ -21,7 +20,7 @@ std::string to_text(const Json& json) { return json.dump(-1, ' ', false, Json::e
 void check_keys(const Json& object, std::string_view what, const std::vector<std::string>& known) {
   if (!object.is_object()) throw Error("{} must be an object in braces", what);
   for (const auto& item : object.items()) {
-    if (std::ranges::find(known, item.key()) == known.end()) throw unknown_name("key", item.key(), known);
+    if (!std::ranges::contains(known, item.key())) throw unknown_name("key", item.key(), known);
   }
 }
 

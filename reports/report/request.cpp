@@ -75,11 +75,10 @@ Json all_keys(const Selection& selection) {
 // A library that is not there is left for the loader to find by its name.
 void anchor_paths(Selection& selection, const fs::path& folder) {
   for (std::string& library : selection.libraries) {
-    if (library.find('/') != std::string::npos || fs::exists(folder / library)) library = folder / library;
+    if (library.contains('/') || fs::exists(folder / library)) library = folder / library;
   }
-  if (selection.python.find(".py:") != std::string::npos) selection.python = folder / selection.python;
-  if (selection.interpreter.find('/') != std::string::npos)
-    selection.interpreter = folder / selection.interpreter;
+  if (selection.python.contains(".py:")) selection.python = folder / selection.python;
+  if (selection.interpreter.contains('/')) selection.interpreter = folder / selection.interpreter;
   if (!selection.graph.empty()) selection.graph = folder / selection.graph;
   InputChoice& inputs = selection.inputs;
   if (!inputs.extra.empty()) inputs.extra = folder / inputs.extra;

@@ -64,7 +64,7 @@ Json write(const Result& result) {
             {"op", result.op},
             {"format", result.formats.name()},
             {"mode", write(result.mode)},
-            {"status", status_names[static_cast<size_t>(result.status)]}};
+            {"status", status_names[std::to_underlying(result.status)]}};
   if (result.status == Status::skipped) {
     json["reason"] = result.reason;
     return json;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 namespace lastbit {
 
@@ -51,7 +52,7 @@ constexpr std::array cause_table{
     CauseInfo{"row-cross-talk", "lets in elements that the output does not depend on"},
 };
 
-constexpr const CauseInfo& info(Cause kind) { return cause_table[static_cast<size_t>(kind)]; }
+constexpr const CauseInfo& info(Cause kind) { return cause_table[std::to_underlying(kind)]; }
 
 struct Explanation {
   Cause kind;

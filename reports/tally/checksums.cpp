@@ -94,7 +94,7 @@ HWY_INLINE RowSums sum_rows(const int32_t* residues) {
 }
 
 HWY_INLINE RowSums sum_rows(Repeated residues) {
-  constexpr int32_t all_weights = std::accumulate(weights_in_block.begin(), weights_in_block.end(), 0);
+  constexpr int32_t all_weights = std::ranges::fold_left(weights_in_block, 0, std::plus());
   const auto residue = load_long(residues);
   return {times(residue, rows_per_group), times(residue, rows_per_group * (rows_per_group + 1) / 2),
           long_times(square(residue), rows_per_group), times(residue, all_weights)};

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 namespace lastbit {
 
@@ -65,7 +66,7 @@ constexpr std::array finding_table{
                 "gives infinity or NaN where a partial sum is too large for f32, and the total is not"},
 };
 
-constexpr const FindingInfo& info(Finding kind) { return finding_table[static_cast<size_t>(kind)]; }
+constexpr const FindingInfo& info(Finding kind) { return finding_table[std::to_underlying(kind)]; }
 
 // Whether a probe gave other bits than the sweep.
 constexpr bool differs_from_sweep(Finding kind) {

@@ -96,8 +96,8 @@ void Tally::merge(const Tally& other) {
   merge_each(probe_findings, other.probe_findings);
   searched += other.searched;
   merge_each(search_findings, other.search_findings);
-  causes.insert(causes.end(), other.causes.begin(), other.causes.end());  // One unit finds them all.
-  if (other.tensor) tensor = other.tensor;                                // Likewise.
+  causes.append_range(other.causes);        // One unit finds them all.
+  if (other.tensor) tensor = other.tensor;  // Likewise.
   merge_each(peaks, other.peaks);
 }
 

@@ -17,7 +17,7 @@ void collect(Json& json, std::vector<Json*>& values) {
   values.push_back(&json);
   if (!json.is_structured()) return;
   // A long list of figures would crowd out the rest.
-  for (size_t count = 0; Json & part : json) {
+  for (size_t count = 0; Json& part : json) {
     if (part.is_structured() || json.is_object() || ++count <= 4) collect(part, values);
   }
 }

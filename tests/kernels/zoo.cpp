@@ -91,9 +91,9 @@ void add_casts(const Zoo& zoo) {
     return f16.narrow(faulty && std::fabs(x) <= 0x1p-25F ? std::copysign(0.0F, x) : x);
   });
   zoo.scalar<float, Half>("chopped", "cast", "f32:f16", [](bool faulty, float x) {
-    return faulty && std::fabs(x) < 65536
-               ? f16.narrow(x, [](long double scaled) { return std::trunc(scaled); })
-               : f16.narrow(x);
+    return faulty && std::fabs(x) < 65536 ? f16.narrow(
+                                                x, [](long double scaled) { return std::trunc(scaled); })
+                                          : f16.narrow(x);
   });
   zoo.scalar<float, Half>("half-up", "cast", "f32:bf16", [](bool faulty, float x) {
     return faulty ? bf16.narrow(x, [](long double scaled) { return std::round(scaled); }) : bf16.narrow(x);
