@@ -1,5 +1,6 @@
 """Python functions, through --python and through the package."""
 
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -69,6 +70,16 @@ def test_values_cross_as_bits():
 )
 def test_what_is_wrong_is_named(arguments, cause):
     assert cause in refused("run", *arguments)
+
+
+def test_the_server_ends_quietly_when_its_reply_is_left_unread():
+    ours, theirs = socket.socketpair()
+    script = ROOT / "harness/python/lastbit/_serve.py"
+    server = subprocess.Popen([sys.executable, script], stdin=theirs, stderr=subprocess.PIPE)
+    with ours, theirs:
+        ours.sendall(b"hello\n")
+        assert ours.recv(2, socket.MSG_PEEK) == b"ok"
+    assert server.communicate(timeout=60)[1] == b""
 
 
 def test_an_exception_shows_its_traceback_once():

@@ -6,6 +6,7 @@ Values cross as bits: every step here is a view or a copy, and never a conversio
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import functools
 import importlib
@@ -266,17 +267,15 @@ class Server:
         return [f"the function raised {type(error).__name__}: {str(error).strip().partition(chr(10))[0]}", *lines]
 
     def serve(self, connection: socket.socket) -> None:
-        with connection.makefile("rb") as requests:
+        # lastbit may hang up at any time, even with a reply unread.
+        with contextlib.suppress(OSError), connection.makefile("rb") as requests:
             for request in requests:
                 try:
                     reply = ["ok", *self.answer(*os.fsdecode(request[:-1]).split("\t"))]
                 except Exception as error:
                     reply = ["error", *self.explain(error)]
                 line = "\t".join(" ".join(word.expandtabs().splitlines()) for word in reply) + "\n"
-                try:
-                    connection.sendall(line.encode(errors="replace"))
-                except OSError:
-                    return
+                connection.sendall(line.encode(errors="replace"))
 
 
 def end_on_hangup(connection: socket.socket) -> None:
