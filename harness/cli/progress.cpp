@@ -10,7 +10,7 @@ namespace {
 
 constexpr double bar_interval = 0.1;
 constexpr double first_line_after = 2;
-constexpr std::string_view clear_line = "\r\033[K";
+constexpr const char* clear_line = "\r\033[K";
 
 }  // namespace
 
@@ -18,7 +18,7 @@ Progress::Progress()
     : terminal_(isatty(STDERR_FILENO) != 0), next_update_(terminal_ ? 0 : first_line_after) {}
 
 Progress::~Progress() {
-  if (drawn_) std::fputs(clear_line.data(), stderr);
+  if (drawn_) std::fputs(clear_line, stderr);
 }
 
 void Progress::update(double fraction, std::string_view activity) {

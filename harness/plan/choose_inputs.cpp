@@ -11,7 +11,7 @@ namespace {
 std::optional<std::vector<ValueRange>> ranges_for(const std::string& range, const std::string& domain,
                                                   const Format& format, size_t arity) {
   std::vector<ValueRange> ranges = ValueRange::parse_each(format, range, arity);
-  const std::vector<ValueRange> allowed = ValueRange::parse_each(format, domain, arity);
+  std::vector<ValueRange> allowed = ValueRange::parse_each(format, domain, arity);
   if (ranges.empty()) return allowed;
   for (size_t i = 0; i < allowed.size(); ++i) {
     const std::optional<ValueRange> both = ranges[i].within(format, allowed[i]);

@@ -81,7 +81,7 @@ Performed Performer::run(const Program& program, std::vector<Bytes> values, Plac
   }
   with_elements(reinterpret_cast<std::byte*>(values[last].data()), *graph.nodes[last].format,
                 [&]<class Element>(const Element* array) {
-                  performed.outputs.assign(array, array + values[last].size() / sizeof(Element));
+                  performed.outputs.assign_range(std::span(array, values[last].size() / sizeof(Element)));
                 });
   return performed;
 }

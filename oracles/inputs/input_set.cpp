@@ -137,9 +137,10 @@ InputBlock InputSet::block(uint64_t index) const {
     return block;
   std::vector<Input> inputs;
   for (uint32_t lane = 0; lane < block.count; ++lane) {
-    if (lane > 0 && (++next[arity - 1] == 0 || !any_holds(domain_.back(), next[arity - 1])))
+    if (lane > 0 && (next[arity - 1] == 0 || !any_holds(domain_.back(), next[arity - 1])))
       next = (*this)[start + lane];
     inputs.push_back(next);
+    ++next[arity - 1];
   }
   return InputBlock::of(inputs, arity, index);
 }

@@ -86,7 +86,8 @@ void Table::evaluate(const Balls& in, Balls& out, uint32_t count) {
   const auto bits_at = [&](uint32_t lane) { return std::bit_cast<uint64_t>(in.high[lane]); };
   const auto end_of_run = [&](uint32_t lane, int depth) {
     const uint64_t key = bits_at(lane) >> (52 - depth);
-    while (++lane < count && bits_at(lane) >> (52 - depth) == key) continue;
+    do ++lane;
+    while (lane < count && bits_at(lane) >> (52 - depth) == key);
     return lane;
   };
   for (uint32_t lane = 0, end = 0; lane < count; lane = end) {

@@ -180,6 +180,7 @@ Primitive of_two(std::string_view name, Two evaluate, decltype(Primitive::series
 }
 
 // Each is also the op of its name.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): only a lack of memory throws.
 const std::array primitives{
     Primitive{"exp", mpfr_exp, series::exp, {1, 0, no_limit}},
     Primitive{"exp2", mpfr_exp2, series::exp_base<2>, {1, 0, no_limit}},

@@ -64,7 +64,8 @@ std::vector<Dims> operand_dims(const TensorOp& op, const Dims& shape) {
 size_t size_of(std::span<const size_t> dims) {
   size_t size = 1;
   for (const size_t side : dims) {
-    if (side > most_elements || (size *= side) > most_elements)
+    size *= side;
+    if (side > most_elements || size > most_elements)
       throw Error("a tensor has at most {} elements", most_elements);
   }
   return size;

@@ -48,16 +48,17 @@ class Stretches {
     const bool large = set_.block_count() >= 4096;
     const uint64_t part = large ? set_.block_count() / 128 : 1;
     const double started = now();
-    double rounds = 0;
+    uint64_t rounds = 0;
     for (; rounds < 4 && now() < started + 0.3; ++rounds) {
-      for (auto start = static_cast<uint64_t>(rounds) * part; start < set_.block_count(); start += 4 * part) {
+      for (uint64_t start = rounds * part; start < set_.block_count(); start += 4 * part) {
         const uint64_t first = large ? start + below(part - 5 * stride, mix(start)) : start;
         judge(first, 1);
         if (large) judge(first + 4 * stride, 1);
         for (uint64_t i = 1; large && i < 4; ++i) judge(first + i * stride, static_cast<double>(part) / 3);
       }
     }
-    for (Figures& kernel : figures) kernel = {kernel.seconds * 4 / rounds, kernel.settled * 4 / rounds};
+    const double scale = 4 / static_cast<double>(rounds);
+    for (Figures& kernel : figures) kernel = {kernel.seconds * scale, kernel.settled * scale};
   }
 
   std::array<Figures, kernel_numbers.size()> figures{};
