@@ -89,6 +89,18 @@ def test_numpy_stops_at_2048_along_the_outer_axis():
 
 
 @pytest.mark.parametrize(
+    ("function", "op", "options"),
+    [
+        ("matmul", "matmul", []),
+        ("matmul", "batched_matmul", []),
+        ("vecdot", "dot", ["--shape", "16x16", "--axis", 0]),
+    ],
+)
+def test_a_ufunc_gets_an_axis_only_if_the_op_has_one(function, op, options):
+    assert measure(*python(f"numpy:{function}", op), "--inputs", "uniform", *options)["max_roundoffs"] < 64
+
+
+@pytest.mark.parametrize(
     ("op", "shape", "options"),
     [
         *((op, "3x20x5", ["--axis", 1]) for op in ("sum", "mean", "dot", "max", "softmax", "log_softmax")),

@@ -175,7 +175,8 @@ class Kernel:
             parameters = {}
         # PyTorch's own functions do not tell their parameters.
         names = parameters or (["dim"] if root_of(self.function) == "torch" and len(operands) == 1 else [])
-        known: dict[str, float] = {"axis": int(axis), "dim": int(axis)} if op != "add_n" else {}
+        has_axis = op not in ("add_n", "matmul", "batched_matmul", "conv2d")
+        known: dict[str, float] = {"axis": int(axis), "dim": int(axis)} if has_axis else {}
         if "_norm" in op:
             known.update(eps=float(epsilon), epsilon=float(epsilon))
         needed = [one for one in parameters.values() if one.default is one.empty and one.kind is not one.VAR_KEYWORD]
