@@ -175,11 +175,13 @@ class Kernel:
             parameters = {}
         # PyTorch's own functions do not tell their parameters.
         names = parameters or (["dim"] if root_of(self.function) == "torch" and len(operands) == 1 else [])
-        has_axis = op not in ("add_n", "matmul", "batched_matmul", "conv2d")
-        known: dict[str, float] = {"axis": int(axis), "dim": int(axis)} if has_axis else {}
+        needed = [one for one in parameters.values() if one.default is one.empty and one.kind is not one.VAR_KEYWORD]
+        known: dict[str, float] = {"axis": int(axis), "dim": int(axis)} if op != "add_n" else {}
+        if op in ("matmul", "batched_matmul", "conv2d"):
+            # These have no axis, and NumPy's matmul refuses the one that its signature offers.
+            known = {one.name: known[one.name] for one in needed if one.name in known}
         if "_norm" in op:
             known.update(eps=float(epsilon), epsilon=float(epsilon))
-        needed = [one for one in parameters.values() if one.default is one.empty and one.kind is not one.VAR_KEYWORD]
         if op == "add_n" and len(needed) < 2 and not any(one.kind is one.VAR_POSITIONAL for one in needed):
             operands = [operands]
         output = view(layouts[-1], self.out_bits)
