@@ -2,11 +2,22 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+HARNESS_FLAGS = ["-std=c++23", "-O2", "-fPIC", "-DNDEBUG", "-DFMT_SHARED"]
+
+
+def precompile_libraries(folder: Path) -> list[str]:
+    """Returns the flags that use them. Parsing them again would add a third to each of the harness's files."""
+    header, compiled = folder / "libraries.hpp", folder / "libraries.pch"
+    header.write_text("#include <fmt/ranges.h>\n#include <nlohmann/json.hpp>\n")
+    subprocess.run(["clang++-22", *HARNESS_FLAGS, "-fpch-instantiate-templates", header, "-o", compiled], check=True)
+    return [*HARNESS_FLAGS, "-include-pch", str(compiled)]
 
 
 def main(build: Path) -> int:
@@ -20,6 +31,10 @@ def main(build: Path) -> int:
     unique = {entry["file"] if "eigen3" in entry["command"] else entry["command"]: entry for entry in commands}
     files = sorted({entry["file"] for entry in commands})
     with tempfile.TemporaryDirectory() as folder:
+        flags = shlex.join(precompile_libraries(Path(folder)))
+        for entry in unique.values():
+            if "-DFMT_SHARED" in entry["command"]:
+                entry["command"] += f" {flags}"
         (Path(folder) / "compile_commands.json").write_text(json.dumps(list(unique.values())))
 
         def check(file: str) -> bool:
