@@ -23,6 +23,7 @@ NARROWED = {
     r"^lastbit run suite.json --budgets": "--filter 'my_log/*'",
     r"nightly.json": "--filter 'libm/sqrt/f64'",
     r"512x512x512|mixed-precision.json": "--target sse2",
+    r"suites/mixed-precision.json": "--filter '*/graph:conv-batch-norm/*'",
 }
 # They would start this test again, so the lane that follows the README has them.
 IN_THE_NEWCOMER_LANE = ("scripts/test", "scripts/bench")

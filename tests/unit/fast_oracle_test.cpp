@@ -387,8 +387,14 @@ TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
                          "hypot(x,y)/z",
                          "tan(x+y)",
                          "copysign(x,log(y))"}) {
-    for (const char* format : {"f32", "f16", "f64"}) compare(op, format, some);
-    compare(op, "f32", some, every_rounding()[1 + std::strlen(op) % 3]);
+    compare(op, "f32", some);
+    // Only the slow lane takes all three.
+    const auto has_turn = [&](uint64_t turn) {
+      return thorough_seed() || digest_of(std::string(op)).low % 3 == turn;
+    };
+    if (has_turn(0)) compare(op, "f16", some);
+    if (has_turn(1)) compare(op, "f64", some);
+    if (has_turn(2)) compare(op, "f32", some, every_rounding()[1 + std::strlen(op) % 3]);
   }
   // Rounding down gives their zeros other signs.
   for (const char* op : {"x-floor(x)", "abs(x)+x", "x*y-y*x", "x+y*z"}) {

@@ -50,7 +50,8 @@ TEST_CASE("quick has the edges and every binade", "[inputs]") {
 TEST_CASE("quick has every midpoint of a narrowing cast, with its neighbours", "[inputs]") {
   const std::vector<Bits> inputs = all_of(make_set("cast", "f32:bf16", "quick"));
   for (Bits middle = 0x8000; middle < 0x7f800000; middle += 0x10000) {
-    REQUIRE(std::ranges::includes(inputs, std::array{middle - 1, middle, middle + 1}));
+    for (const Bits input : {middle - 1, middle, middle + 1})
+      REQUIRE(std::ranges::binary_search(inputs, input));
   }
 }
 
