@@ -107,7 +107,7 @@ def test_mpmath_confirms_the_worst_errors(built_in):
 
 
 def test_results_depend_on_no_option_of_the_harness():
-    cases = ["--filter", "eigen/*rsqrt/*", "--filter", "eigen/exp/*", "--filter", "*/cast/f32:*16"]
+    cases = ["--filter", "eigen/*rsqrt/*", "--filter", "eigen/exp/*", "--filter", "*/cast/f32:*"]
     expected = run(*cases)
     variations = [["--jobs", 1], ["--jobs", 7], ["--oracle", "mpfr"]]
     variations += [["--judge-target", target] for target in lastbit("list", "judge-targets").stdout.split()[1:]]
