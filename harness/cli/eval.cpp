@@ -1,5 +1,6 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/options.h"
+#include "harness/workers/requests_json.h"
 #include "oracles/formats/text.h"
 #include "reports/render/words.h"
 

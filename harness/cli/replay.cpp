@@ -2,6 +2,7 @@
 #include "harness/cli/options.h"
 #include "harness/kernels/local.h"
 #include "harness/plan/context.h"
+#include "harness/workers/requests_json.h"
 #include "harness/workers/serve.h"
 #include "oracles/exact/flags.h"
 #include "oracles/formats/text.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <functional>
-#include <nlohmann/json.hpp>
+#include <map>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -32,23 +32,6 @@ struct KernelInfo {
   bool takes_tensors = false;
   bool served = false;  // In a process that is not ours, which has no guard pages and is slow to call.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, op, format, features, library, contract, saturates, form,
-                                   arity, changes_fp_state_on_loading, takes_tensors, served)
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TensorMode, dims, axis, epsilon, seed, only_uniform, multiple, ranged, low,
-                                   high)
-
-inline void to_json(nlohmann::json& json, const Mode& mode) {
-  json = {mode.rounding ? static_cast<int>(*mode.rounding) : -1, mode.ftz, mode.saturate, mode.flags};
-  if (mode.tensor != TensorMode()) json.push_back(mode.tensor);
-}
-inline void from_json(const nlohmann::json& json, Mode& mode) {
-  mode = {json.at(0) < 0 ? std::nullopt : std::optional(json.at(0).get<Rounding>()), json.at(1), json.at(2),
-          json.at(3)};
-  if (json.size() > 4) json[4].get_to(mode.tensor);
-}
-inline void to_json(nlohmann::json& json, const Layout& layout) { json = layout.code(); }
-inline void from_json(const nlohmann::json& json, Layout& layout) { layout = Layout::of_code(json); }
 
 // Consecutive calls in one layout.
 struct Batch {
@@ -59,7 +42,6 @@ struct Batch {
 
   [[nodiscard]] size_t elements() const { return size_t{layout.length} * calls; }
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, layout, mode, arity, calls)
 
 // What went wrong at an element, as bits, with any exception flags in the low byte. A fault of a whole call
 // is at its first element.
@@ -92,7 +74,6 @@ struct TensorCall {
     return std::accumulate(shapes[which].begin(), shapes[which].end(), size_t{1}, std::multiplies());
   }
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TensorCall, shapes, axis, epsilon, fill, guarded)
 
 using Bytes = std::vector<uint8_t>;
 struct TensorResult {
@@ -131,8 +112,6 @@ struct Source {
   std::string interpreter{};               // Without one, a served kernel is in lastbit's caller.
   std::string tensors{};
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Source, library, target, variant, features, compiler, flags, symbol, call,
-                                   symbol_info, environment, interpreter, tensors)
 
 struct Description {
   std::string file;
@@ -140,7 +119,6 @@ struct Description {
   std::vector<KernelInfo> kernels;
   std::string dependencies{};  // A hash of the other code that has been loaded for kernels so far.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, file, hash, kernels, dependencies)
 
 struct Library {
   Description description;
@@ -153,8 +131,6 @@ struct MachineInfo {
   std::map<std::string, bool>
       features;  // All that lastbit knows of its architecture, and whether it has them.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Host, arch, cpu, os, emulated)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineInfo, host, model, features)
 
 // Where kernels run: this process, or one behind a launcher.
 class Machine {

@@ -8,6 +8,7 @@
 
 #include "harness/kernels/call_form.h"
 #include "harness/kernels/host.h"
+#include "harness/kernels/kernel_json.h"
 #include "harness/kernels/registers.h"
 #include "harness/kernels/shared_library.h"
 #include "harness/kernels/tensor_stage.h"

@@ -9,6 +9,7 @@
 #include "harness/graphs/policy.h"
 #include "harness/kernels/host.h"
 #include "harness/plan/sources.h"
+#include "harness/workers/requests_json.h"
 #include "reports/render/words.h"
 
 namespace lastbit {

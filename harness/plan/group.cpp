@@ -6,6 +6,7 @@
 #include "harness/plan/pieces.h"
 #include "harness/probes/schedule.h"
 #include "harness/search/chain.h"
+#include "harness/workers/requests_json.h"
 #include "oracles/inputs/quick.h"
 #include "oracles/support/error.h"
 #include "oracles/tensors/exact_tensors.h"

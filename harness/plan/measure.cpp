@@ -8,6 +8,7 @@
 #include "harness/plan/group.h"
 #include "harness/plan/pieces.h"
 #include "harness/plan/scheduler.h"
+#include "harness/workers/requests_json.h"
 #include "oracles/support/error.h"
 #include "oracles/support/simd.h"
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "harness/workers/requests_json.h"
 #include "oracles/inputs/quick.h"
 #include "oracles/tensors/graph.h"
 #include "reports/tally/tally.h"

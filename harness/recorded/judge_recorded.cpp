@@ -1,5 +1,4 @@
 #include <atomic>
-#include <future>
 
 #include "harness/causes/trial.h"
 #include "harness/judge/judge.h"
@@ -7,7 +6,7 @@
 #include "harness/plan/sources.h"
 #include "harness/recorded/recorded.h"
 #include "harness/recorded/recording.h"
-#include "oracles/ops/ball.h"
+#include "oracles/ops/thread.h"
 #include "reports/report/conclude.h"
 
 namespace lastbit {
@@ -120,11 +119,8 @@ Report judge_recorded(const Selection& selection, const Host& host, const std::o
   };
   std::vector<std::future<Share>> threads;
   while (threads.size() < std::min(options.jobs, most_threads))
-    threads.push_back(std::async(std::launch::async, [&] {
-      Share share = exact.formats().out->width > 32 ? judge_as(uint64_t{}) : judge_as(uint32_t{});
-      flint_cleanup();  // This thread's caches, and MPFR's too.
-      return share;
-    }));
+    threads.push_back(in_thread(
+        [&] { return exact.formats().out->width > 32 ? judge_as(uint64_t{}) : judge_as(uint32_t{}); }));
   for (std::future<Share>& thread : threads) thread.wait();
   for (std::future<Share>& thread : threads) {
     const Share share = thread.get();

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "harness/kernels/channel.h"
+#include "harness/kernels/kernel_json.h"
 #include "harness/kernels/local.h"
 #include "harness/kernels/system.h"
 #include "oracles/inputs/block.h"

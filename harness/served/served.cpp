@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "harness/kernels/guarded_buffer.h"
+#include "harness/kernels/kernel_json.h"
 #include "harness/kernels/local.h"
 #include "oracles/support/digest.h"
 #include "oracles/support/error.h"

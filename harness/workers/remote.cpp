@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "harness/kernels/channel.h"
+#include "harness/kernels/kernel_json.h"
 #include "harness/workers/process.h"
 #include "oracles/formats/format.h"
 #include "oracles/support/error.h"

@@ -14,6 +14,7 @@
 #include "harness/tensors/tensor_runner.h"
 #include "harness/workers/caller.h"
 #include "harness/workers/remote.h"
+#include "harness/workers/requests_json.h"
 #include "harness/workers/unit_runner.h"
 #include "oracles/support/error.h"
 #include "oracles/support/simd.h"

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "harness/kernels/host.h"
+#include "harness/workers/requests_json.h"
 #include "oracles/support/error.h"
 
 namespace lastbit {
@@ -76,6 +77,14 @@ Outcome Worker::ask_and_wait(const nlohmann::json& request, const Source& source
   send_request(request, source);
   return wait_for_any(std::array{this}).second;
 }
+
+void Worker::send(const Measure& request) {
+  send_request({{"measure", request}}, request.kernels.at(0).source);
+}
+
+Outcome Worker::ask(const Describe& request) { return ask_and_wait({{"describe", request}}, request.source); }
+
+Outcome Worker::ask(const Call& request) { return ask_and_wait({{"call", request}}, request.kernel.source); }
 
 Death Worker::death(Finding kind, std::string reason) const {
   return {kind, std::move(reason), heartbeat_->activity, heartbeat_->loading};

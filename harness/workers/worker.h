@@ -36,9 +36,9 @@ class Worker {
   const MachineInfo& machine();
 
   // All of a request's kernels have one environment.
-  void send(const Measure& request) { send_request({{"measure", request}}, request.kernels.at(0).source); }
-  Outcome ask(const Describe& request) { return ask_and_wait({{"describe", request}}, request.source); }
-  Outcome ask(const Call& request) { return ask_and_wait({{"call", request}}, request.kernel.source); }
+  void send(const Measure& request);
+  Outcome ask(const Describe& request);
+  Outcome ask(const Call& request);
 
   [[nodiscard]] bool busy() const { return busy_; }
 

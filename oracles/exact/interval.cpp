@@ -1,6 +1,7 @@
 #include "oracles/exact/interval.h"
 
 #include <optional>
+#include <ranges>
 
 #include "oracles/ops/series.h"
 
@@ -57,9 +58,8 @@ class Hull {
   std::optional<Interval> hull_;
 };
 
-std::vector<const End*> ends(const Interval& a) {
-  if (a.is_point() || a.is_nan()) return {&a.low};
-  return {&a.low, &a.high};
+auto ends(const Interval& a) {
+  return std::array{&a.low, &a.high} | std::views::take(a.is_point() || a.is_nan() ? 1 : 2);
 }
 
 // Whether this operand fixes the result alone, so that it is attained even if the other end is open.

@@ -23,7 +23,7 @@ struct Interval {
 
   static Interval closed(double low, double high) { return {{Real::exactly(low)}, {Real::exactly(high)}}; }
   static Interval point(const Real& value) { return {{value}, {value}}; }
-  static Interval point(double value) { return closed(value, value); }
+  static Interval point(double value) { return point(Real::exactly(value)); }
 
   [[nodiscard]] bool is_nan() const { return known && mpfr_nan_p(low.value) != 0; }
   [[nodiscard]] bool is_point() const { return known && mpfr_equal_p(low.value, high.value) != 0; }

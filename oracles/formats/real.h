@@ -1,7 +1,10 @@
 // An MPFR number that frees itself.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <utility>
 
 // MPFR's macros would reach into a Real instead of converting it.
@@ -13,18 +16,26 @@
 
 namespace lastbit {
 
+// A short one holds its own limbs, since allocating them would cost more than most operations do. So no MPFR
+// function may change its precision.
 class Real {
  public:
-  explicit Real(mpfr_prec_t precision) { mpfr_init2(value_, precision); }
-  Real(const Real& other) : Real(mpfr_get_prec(other)) { mpfr_set(value_, other, MPFR_RNDN); }
-  Real(Real&& other) noexcept : value_{other.value_[0]}, owner_(other.owner_) { other.owner_ = false; }
-  Real& operator=(Real other) noexcept {
-    mpfr_swap(value_, other.value_);
-    std::swap(owner_, other.owner_);
-    return *this;
+  explicit Real(mpfr_prec_t precision) : long_(allocate(precision)) {
+    mpfr_custom_init_set(value_, MPFR_NAN_KIND, 0, precision, limbs());
   }
-  ~Real() {
-    if (owner_) mpfr_clear(value_);
+  Real(const Real& other)
+      : value_{other.value_[0]}, short_(other.short_), long_(allocate(value_->_mpfr_prec)) {
+    if (long_) std::copy_n(other.long_.get(), limb_count(value_->_mpfr_prec), long_.get());
+    value_->_mpfr_d = limbs();
+  }
+  Real(Real&& other) noexcept { *this = std::move(other); }
+  Real& operator=(const Real& other) { return *this = Real(other); }
+  Real& operator=(Real&& other) noexcept {
+    value_[0] = other.value_[0];
+    short_ = other.short_;
+    long_ = std::move(other.long_);
+    value_->_mpfr_d = limbs();
+    return *this;
   }
 
   static Real exactly(double value) {
@@ -38,8 +49,20 @@ class Real {
   operator mpfr_srcptr() const { return value_; }
 
  private:
+  static constexpr size_t short_limbs = 4;
+
+  static size_t limb_count(mpfr_prec_t precision) {
+    return (static_cast<size_t>(precision) + GMP_NUMB_BITS - 1) / GMP_NUMB_BITS;
+  }
+  static std::unique_ptr<mp_limb_t[]> allocate(mpfr_prec_t precision) {
+    const size_t count = limb_count(precision);
+    return count > short_limbs ? std::make_unique_for_overwrite<mp_limb_t[]>(count) : nullptr;
+  }
+  mp_limb_t* limbs() { return long_ ? long_.get() : short_.data(); }
+
   mpfr_t value_{};
-  bool owner_ = true;
+  std::array<mp_limb_t, short_limbs> short_{};
+  std::unique_ptr<mp_limb_t[]> long_;
 };
 
 }  // namespace lastbit

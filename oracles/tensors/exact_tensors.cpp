@@ -96,8 +96,9 @@ std::optional<Interval> ExactTensors::product_of_inputs(const Step& step, size_t
   }
   std::ranges::for_each(totals, add);
   if (!exact || mpfr_number_p(sum) == 0) return std::nullopt;
-  mpfr_prec_round(sum, std::max<mpfr_prec_t>(mpfr_min_prec(sum), MPFR_PREC_MIN), MPFR_RNDN);
-  return Interval::point(sum);
+  Real shortest(std::max<mpfr_prec_t>(mpfr_min_prec(sum), MPFR_PREC_MIN));
+  mpfr_set(shortest, sum, MPFR_RNDN);
+  return Interval::point(shortest);
 }
 
 Interval ExactTensors::work_out(const Step& step, size_t index, mpfr_prec_t precision) {

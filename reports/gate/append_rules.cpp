@@ -23,7 +23,7 @@ ListEnd find_list_end(std::string_view text) {
     if (letter == '"') {
       const size_t start = i;
       for (++i; text[i] != '"'; ++i) i += text[i] == '\\' ? 1 : 0;
-      if (depth == 1) in_budgets = Json::parse(text.substr(start, i + 1 - start)) == "budgets";
+      if (depth == 1) in_budgets = parse_json(text.substr(start, i + 1 - start)) == "budgets";
     }
     if (letter == '[' || letter == '{') ++depth;
     if ((letter == ']' || letter == '}') && --depth == 1 && in_budgets) return {after_last_token, i};

@@ -13,7 +13,7 @@ namespace lastbit {
 std::string printable(std::string_view text) {
   // By way of JSON, which replaces what is not UTF-8.
   const bool ascii = std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; });
-  std::string clean = ascii ? std::string(text) : Json::parse(to_text(text)).get<std::string>();
+  std::string clean = ascii ? std::string(text) : parse_json(to_text(text)).get<std::string>();
   for (const char* noncharacter : {"\uFFFE", "\uFFFF"}) {
     for (size_t at = 0; (at = clean.find(noncharacter, at)) != std::string::npos;)
       clean.replace(at, 3, 1, '?');

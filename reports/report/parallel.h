@@ -2,9 +2,9 @@
 #pragma once
 
 #include <atomic>
-#include <future>
 #include <thread>
 
+#include "oracles/ops/thread.h"
 #include "reports/report/evidence.h"
 
 namespace lastbit {
@@ -24,11 +24,10 @@ void in_parallel(Items& items, ResultOf result_of, Work work) {
   std::atomic<size_t> next = 0;
   std::vector<std::future<void>> threads(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
   for (std::future<void>& thread : threads) {
-    thread = std::async(std::launch::async, [&] {
+    thread = in_thread([&] {
       for (size_t i = next++; i < batches.size(); i = next++) {
         for (auto* item : batches[i]) work(*item);
       }
-      mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     });
   }
   for (std::future<void>& thread : threads) thread.get();

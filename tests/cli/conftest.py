@@ -1,5 +1,10 @@
+import os
+
 import pytest
 from support import run
+
+# Each start of NumPy would otherwise leave threads spinning beside the other tests.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 @pytest.fixture(autouse=True)

@@ -31,7 +31,7 @@ struct Small {
     return with_sign(size <= largest ? static_cast<unsigned>(size) : inward ? largest : overflow);
   }
   [[nodiscard]] unsigned narrow(long double x) const {
-    return narrow(x, [](long double scaled) { return std::nearbyint(scaled); });
+    return narrow(x, [](long double scaled) { return std::rint(scaled); });
   }
 
   [[nodiscard]] double widen(unsigned bits) const {
