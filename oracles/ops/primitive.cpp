@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "oracles/ops/erfcx.h"
 #include "oracles/ops/series.h"
 
 namespace lastbit {
@@ -218,6 +219,7 @@ const std::array primitives{
     Primitive{"atanh", mpfr_atanh, series::atanh, rising, -1, 1},
     Primitive{"erf", mpfr_erf, series::erf, {1, -1, 1}},
     Primitive{"erfc", mpfr_erfc, series::erfc, {-1, 0, 2}},
+    Primitive{"erfcx", rounded_erfcx, series::erfcx, {-1, 0, no_limit}},
     gamma_of("tgamma", mpfr_gamma, series::gamma, Family::gamma),
     gamma_of("lgamma", log_abs_gamma, series::log_gamma, Family::log_gamma),
     Primitive{.name = "sqrt",

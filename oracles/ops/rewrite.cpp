@@ -73,16 +73,64 @@ std::optional<Expr> log_of(double sign, const Expr& f) {
                   : by_sign(x - turn, call("log", f), x + call("log1p", -call("exp", -x)));
 }
 
-// exp(x) over 1 + exp(x), or over its square. The second stays undefined at infinity.
+// The new form for every finite x. At infinity the expression stays as it was, which may be undefined.
+Expr while_finite(const Expr& x, const Expr& form, const Expr& expr) {
+  return by_sign(x - Expr::exactly(mpq_class(1) << 1100), form, expr);
+}
+
+// The constant c, if this is sqrt(x^2 + c). The new forms repeat x so often that it must be short.
+std::optional<Expr> under_root(const Expr& root, const Expr& x) {
+  if (!root.calls("sqrt") || root[0]->kind != Kind::add || x->size > 5) return std::nullopt;
+  for (const size_t i : {0U, 1U}) {
+    const Expr& c = root[0][1 - i];
+    const auto base = root_of(root[0][i]);
+    if (base && (*base == x || -*base == x) && c->kind == Kind::constant && c != 0.0) return c;
+  }
+  return std::nullopt;
+}
+
+// Far out, sqrt(x^2 + c) is too near |x| for intervals, so these two take it as |x| + c / (|x| + the root).
+// An exact root still gives an exact result, and 0 x keeps what was undefined at infinity so.
+Expr plus_root(const Expr& x, const Expr& root, const Expr& c) {
+  return by_sign(x + turn, c / (root - x) + 0.0 * x, by_sign(x - turn, x + root, 2.0 * x + c / (root + x)));
+}
+
+Expr over_root(const Expr& x, const Expr& root, const Expr& c) {
+  const auto far = [&](const Expr& size) { return 1.0 - c / (root * (root + size)) + 0.0 * x; };
+  return by_sign(x + turn, -far(-x), by_sign(x - turn, x / root, far(x)));
+}
+
+Expr rewritten_sum(const Expr& expr) {
+  if (const auto rest = beside(expr, 1)) return one_plus(1, *rest).value_or(expr);
+  if (const auto rest = beside(expr, -1)) {
+    if (const auto negated = one_plus(-1, *rest)) return -*negated + 0.0;
+  }
+  for (const size_t i : {0U, 1U}) {
+    const Expr& x = expr[1 - i];
+    if (const auto c = under_root(expr[i], x)) return plus_root(x, expr[i], *c);
+    if (expr[i]->kind != Kind::multiply || expr[i][1] != -1.0) continue;
+    if (const auto c = under_root(expr[i][0], x)) return -plus_root(-x, expr[i][0], *c);
+  }
+  return expr;
+}
+
+Expr rewritten_product(const Expr& expr) {
+  for (const size_t i : {0U, 1U}) {
+    if (expr[i].calls("erfc") && expr[1 - i] == call("exp", square(expr[i][0])))
+      return while_finite(expr[i][0], call("erfcx", expr[i][0]), expr);
+  }
+  return expr;
+}
+
+// x over such a root; or exp(x) over 1 + exp(x), or over its square.
 Expr rewritten_quotient(const Expr& expr) {
+  if (const auto c = under_root(expr[1], expr[0])) return over_root(expr[0], expr[1], *c);
   if (!expr[0].calls("exp")) return expr;
   const Expr& x = expr[0][0];
   if (beside(expr[1], 1) == expr[0]) return 1.0 / (1.0 + call("exp", -x));
   const auto root = root_of(expr[1]);
-  const Expr past_doubles = Expr::exactly(mpq_class(1) << 1100);
-  return root && beside(*root, 1) == expr[0]
-             ? by_sign(x - past_doubles, square(0.5 / call("cosh", x / 2.0)), expr)
-             : expr;
+  return root && beside(*root, 1) == expr[0] ? while_finite(x, square(0.5 / call("cosh", x / 2.0)), expr)
+                                             : expr;
 }
 
 Expr rewritten_call(const Expr& expr) {
@@ -113,12 +161,13 @@ Expr softplus(const Expr& x) {
 }
 
 Expr rewritten(const Expr& expr) {
-  if (expr->kind == Kind::call) return rewritten_call(expr);
-  if (const auto rest = beside(expr, 1)) return one_plus(1, *rest).value_or(expr);
-  if (const auto rest = beside(expr, -1)) {
-    if (const auto negated = one_plus(-1, *rest)) return -*negated + 0.0;
+  switch (expr->kind) {
+    case Kind::call: return rewritten_call(expr);
+    case Kind::add: return rewritten_sum(expr);
+    case Kind::multiply: return rewritten_product(expr);
+    case Kind::divide: return rewritten_quotient(expr);
+    default: return expr;
   }
-  return expr->kind == Kind::divide ? rewritten_quotient(expr) : expr;
 }
 
 }  // namespace lastbit

@@ -104,14 +104,15 @@ void Reference<Word>::load(const InputBlock& inputs) {
   const Format& in = *exact_.formats().in;
   const Bits first = inputs.x().first;
   const bool one_run = inputs.is_run() && in.fraction(first) + block_size <= in.min_normal();
-  if (!suits_binade_models()) {
+  const bool from_integers = one_run && in.is_integer() && find_track_of_integers();
+  if (!from_integers && !suits_binade_models()) {
     if (one_run && exact_.formats().out->is_integer() && load_one_integer()) return;
     load_lanes();
     add_bounds();
     if (one_run && exact_.formats().out->is_integer()) outline_integers();
     return;
   }
-  has_track_ = one_run && find_track();
+  has_track_ = from_integers || (one_run && find_track());
   if (has_track_) {
     block_.outline = track_.outline;
     if (!track_.flat) follow_curve();
@@ -194,16 +195,28 @@ void Reference<Word>::outline_integers() {
 
 template <class Word>
 bool Reference<Word>::find_track() {
-  const auto [in, out] = exact_.formats();
+  const Format* in = exact_.formats().in;
   const Bits input = inputs_.x().first;
   const auto first = static_cast<uint32_t>(in->fraction(input));
   static const Piece not_a_number{.count = UINT32_MAX, .constant = std::numeric_limits<double>::quiet_NaN()};
   const Piece* piece = in->is_nan(input) ? &not_a_number : nullptr;
   if (in->is_finite(input)) piece = model_of(in->binade(input)).piece_at(first);
+  return piece != nullptr && first + block_size <= piece->end() && take_track(*piece, grid_, first);
+}
+
+// A cast of consecutive integers is a line, where doubles hold them.
+template <class Word>
+bool Reference<Word>::find_track_of_integers() {
+  const auto [in, out] = exact_.formats();
+  return oracle_ == Oracle::fast && in->width <= 32 && !out->is_integer() &&
+         take_track({.count = block_size, .slope = 1}, {in->to_double(inputs_.x().first), 1, block_size}, 0);
+}
+
+template <class Word>
+bool Reference<Word>::take_track(const Piece& piece, const Grid& grid, uint32_t first) {
   track_.shift = 0;
-  return piece != nullptr && first + block_size <= piece->end() &&
-         make_track(*piece, grid_, first, *out, track_) &&
-         (!rules_.changes_answers || rules_.apply(track_, std::isinf(piece->constant)));
+  return make_track(piece, grid, first, rules_.out, track_) &&
+         (!rules_.changes_answers || rules_.apply(track_, std::isinf(piece.constant)));
 }
 
 template <class Word>
@@ -351,6 +364,7 @@ void Reference<Word>::add_bounds() {
 template <class Word>
 std::optional<int> Reference<Word>::decimal_side() {
   const Format& in = *exact_.formats().in;
+  if (in.is_integer()) return std::nullopt;
   const Bits first = inputs_.x().first;
   // All of a binade if that serves, and else the block alone.
   const std::pair binade(in.binade_start(in.binade(first)), block_.outline->ulp_exponent);

@@ -57,6 +57,8 @@ class Reference {
   void outline_integers();
   Model& model_of(uint32_t binade);
   bool find_track();
+  bool find_track_of_integers();
+  bool take_track(const Piece& piece, const Grid& grid, uint32_t first);
   void follow_curve();
   void redirect(double doubt);
   void enclose();

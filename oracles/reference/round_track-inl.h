@@ -18,12 +18,13 @@ struct Line {
   hn::Vec<Signed<Word>> next;
   hn::Vec<Signed<Word>> step;
 
-  Line(const Track& track, Bits less) : step(set_signed<Word>(track.stride * hn::Lanes(Signed<Word>()))) {
-    next = set_signed<Word>(track.base + static_cast<Bits>(track.shift) - track.stride * (block_size / 2) -
-                            less);
+  Line(const Track& track, Bits less) {
+    auto stride = static_cast<Bits>(track.stride);
+    step = set_signed<Word>(stride * hn::Lanes(Signed<Word>()));
+    next = set_signed<Word>(track.base + static_cast<Bits>(track.shift) - stride * (block_size / 2) - less);
     // The lane's number times the stride, by doubling: not every target multiplies 64-bit lanes.
     auto multiple = hn::Iota(Signed<Word>(), 0);
-    for (Bits stride = track.stride; stride != 0; stride >>= 1, multiple += multiple) {
+    for (; stride != 0; stride >>= 1, multiple += multiple) {
       if (stride % 2 == 1) next += multiple;
     }
   }

@@ -91,10 +91,11 @@ bool make_track(const Piece& piece, const Grid& grid, uint32_t first, const Form
   const Bits sign = negative ? out.sign_bit() : 0;
   if (negative) scale(track, -1);
 
-  // From here on, magnitudes. A lead grows with the lane, as the input's magnitude does.
-  const double lead_step = std::abs(piece.slope * grid.step);
-  const double least_lead = std::abs(lead) - lead_step * half_block;
-  const double most_lead = std::abs(lead) + lead_step * (half_block - 1);
+  // From here on, magnitudes. A lead grows with the lane as the input's magnitude does, which for a negative
+  // integer falls.
+  const double lead_step = std::copysign(piece.slope * grid.step, grid.origin * grid.step);
+  const auto [least_lead, most_lead] =
+      std::minmax({std::abs(lead) - lead_step * half_block, std::abs(lead) + lead_step * (half_block - 1)});
   Reach reach = reach_of(track);
   if (exponent_of(std::max(least_lead + reach.low, 0.0)) >
       std::min(out.emax(), 998) + (piece.exact() ? 0 : 1)) {
@@ -125,7 +126,7 @@ bool make_track(const Piece& piece, const Grid& grid, uint32_t first, const Form
   track.base = sign | start;
   if (place == nearest_integer(place) && stride == nearest_integer(stride)) {
     track.base += static_cast<Bits>(place);
-    track.stride = static_cast<Bits>(stride);
+    track.stride = static_cast<int64_t>(stride);
   } else if (piece.exact()) {
     // A narrowing cast, whose line is exact.
     track.terms = 2;
@@ -150,10 +151,9 @@ bool make_track(const Piece& piece, const Grid& grid, uint32_t first, const Form
   track.flat = reach.low > -0.499 && reach.high < 0.499;
   const double tie = track.flat ? 0 : 0x1p-20;  // It may go either way.
   const auto centre = static_cast<int64_t>(out.magnitude(track.base));
-  const auto least = centre - static_cast<int64_t>(track.stride * half_block) +
-                     static_cast<int64_t>(nearest_integer(reach.low - tie));
-  const auto most = centre + static_cast<int64_t>(track.stride * (half_block - 1)) +
-                    static_cast<int64_t>(nearest_integer(reach.high + tie));
+  const auto [down, up] = std::minmax({-track.stride * half_block, track.stride * (half_block - 1)});
+  const auto least = centre + down + static_cast<int64_t>(nearest_integer(reach.low - tie));
+  const auto most = centre + up + static_cast<int64_t>(nearest_integer(reach.high + tie));
   track.outline = {.kind = normal ? Kind::normal : Kind::below_normal,
                    .sign = sign,
                    .ulp_exponent = ulp_exponent,

@@ -11,7 +11,7 @@ namespace lastbit {
 struct Track {
   Outline outline{};
   Bits base = 0;
-  Bits stride = 0;
+  int64_t stride = 0;
   int terms = 0;
   std::array<double, Piece::max_terms> coefficients{};
   double error_low = 0;

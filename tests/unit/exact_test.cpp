@@ -82,6 +82,7 @@ TEST_CASE("the other ops have their limits and signed zeros", "[exact]") {
       {"exp10", {"0", "0", "1", "1", "inf", "inf", "nan"}},
       {"rsqrt", {"nan", "nan", "-inf", "inf", "1.00000003e-19", "0", "nan"}},
       {"reciprocal", {"-0", "-1.0000001e-38", "-inf", "inf", "1.0000001e-38", "0", "nan"}},
+      {"erfcx", {"inf", "inf", "1", "1", "5.641896e-39", "0", "nan"}},
       {"neg", {"inf", "1e38", "0", "-0", "-1e38", "-inf", "nan"}},
       {"identity", {"-inf", "-1e38", "-0", "0", "1e38", "inf", "nan"}},
       {"sigmoid", {"0", "0", "0.5", "0.5", "1", "1", "nan"}},
@@ -156,6 +157,23 @@ TEST_CASE("MPFR's answers agree with Arb's", "[exact]") {
       ++compared;
     }
     CHECK(compared > 20);
+  }
+}
+
+TEST_CASE("erfcx is the product of MPFR's exp and erfc", "[exact]") {
+  const Format& f64 = find_format("f64");
+  for (const Rounding rounding : {Rounding::nearest, Rounding::up}) {
+    const Exact own(find_op("erfcx"), {&f64, &f64}, {rounding});
+    // The factor 1 keeps it a product. From 2^14 on, its factors leave MPFR's range.
+    const Exact product(find_op("1*exp(x*x)*erfc(x)"), {&f64, &f64}, {rounding});
+    for (uint64_t i = 0; i < 800; ++i) {
+      const int exponent = 13 - static_cast<int>(i % 2 == 0 ? mix(~i) % 14 : mix(~i) % 130);
+      const Bits x = f64.power_of_two(exponent) | f64.fraction(mix(i)) | (mix(i) & f64.sign_bit());
+      CAPTURE(x);
+      const Bits want = product.answer(x).want;
+      REQUIRE(own.answer(x).want == want);
+      REQUIRE(own.error(x, want) == product.error(x, want));
+    }
   }
 }
 
@@ -247,10 +265,16 @@ TEST_CASE("a formula keeps its value when it is rewritten", "[exact]") {
                                       {"log(1-exp(x))", "log(1*(1-exp(x)))"},
                                       {"log1p(-exp(x))", "log1p(1*-exp(x))"},
                                       {"log(exp(x)-1)", "log(1*(exp(x)-1))"},
-                                      {"exp(x)/(1+exp(x))^2", "1*exp(x)/(1+exp(x))^2"}}) {
+                                      {"exp(x)/(1+exp(x))^2", "1*exp(x)/(1+exp(x))^2"},
+                                      {"x+sqrt(x*x+1)", "x+1*sqrt(x*x+1)"},
+                                      {"sqrt(7+x^2)-x", "1*sqrt(7+x^2)-x"},
+                                      {"x-sqrt(x*x-9)", "x-1*sqrt(x*x-9)"},
+                                      {"x/sqrt(x*x+7)", "x/(1*sqrt(x*x+7))"},
+                                      {"-x/sqrt(x*x-9)", "-x/(1*sqrt(x*x-9))"},
+                                      {"exp(x*x)*erfc(x)", "1*exp(x*x)*erfc(x)"}}) {
     REQUIRE(find_op(known).expr != find_op(hidden).expr);
     for (const char* input : {"0", "-0", "1e-20", "-1e-20", "-0.01", "1.7320508", "1.7320509", "-1.7320508",
-                              "-1.7320509", "30", "-90", "inf", "-inf", "nan"}) {
+                              "-1.7320509", "3", "-3", "5", "30", "-90", "inf", "-inf", "nan"}) {
       CAPTURE(known, input);
       for (const Rounding rounding : {Rounding::nearest, Rounding::down}) {
         const auto answer = [&](const char* op) {

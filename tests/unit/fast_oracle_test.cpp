@@ -371,6 +371,8 @@ TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
                          "2^x-1",
                          "x-floor(x)",
                          "x-tanh(x)",
+                         "log(x+sqrt(x*x+1))",
+                         "x/sqrt(1+x*x)/5",
                          "log(cosh(x))",
                          "log(exp(x)-1)",
                          "log(1-exp(-x))",
