@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "oracles/ops/half_turns.h"
 #include "oracles/support/error.h"
 #include "oracles/tensors/exact_tensors.h"
 
@@ -64,6 +65,13 @@ Exact::Exact(const Op& op, Signature formats, Mode mode)
   }
   if (op.name == "rint")
     expr_ = call(std::array{"rint", "trunc", "ceil", "floor"}[std::to_underlying(rounding())], op.expr[0]);
+  if (op.written) expr_ = with_exact_half_turns(expr_);
+}
+
+Exact Exact::as_parsed() const {
+  Exact copy = *this;
+  if (op_->written) copy.expr_ = op_->expr;
+  return copy;
 }
 
 std::optional<mpq_class> Exact::rational(const Input& input) const {

@@ -36,8 +36,10 @@ class Exact {
   Exact(const Op& op, Signature formats, Mode mode = {});
 
   [[nodiscard]] const Op& op() const { return *op_; }
-  // The op's, except that rint follows the rounding mode.
+  // The op's, except that rint follows the rounding mode, and that half turns are exact.
   [[nodiscard]] const Expr& expr() const { return expr_; }
+  // Without exact half turns, so some answers are undecided. quick@1 is defined by those answers.
+  [[nodiscard]] Exact as_parsed() const;
   [[nodiscard]] Signature formats() const { return formats_; }
   [[nodiscard]] const Mode& mode() const { return mode_; }
   // Null unless the op is of tensors. Copies share it.

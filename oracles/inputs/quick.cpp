@@ -106,7 +106,7 @@ std::vector<Bits> integer_edges(const Format& format, uint64_t seed) {
 }
 
 void add_thresholds(const Exact& exact, uint64_t seed, Edges& edges) {
-  const std::vector<Bits> thresholds = find_thresholds(exact);
+  const std::vector<Bits> thresholds = find_thresholds(exact.as_parsed());
   const Format& format = *exact.formats().in;
   for (size_t i = 0; i < thresholds.size(); ++i) {
     edges.add(format.magnitude(thresholds[i]), 8);

@@ -151,20 +151,22 @@ const Balls& LaneModel::compile_periodic(const Expr& expr) {
   Table& turned = tables_.emplace_back(
       call(std::string(primitive.name.substr(0, 3)) + "pi", Expr::variable(0)), accuracy_);
   const Format& format = *exact_.formats().in;
+  // A ball cannot hold the poles of tanpi.
   const bool may_rotate =
-      expr[0] == Expr::variable(0) && format.width == 32 && accuracy_ == for_doubles && !primitive.half_turns;
+      has_periodic_model(expr) && !expr.calls("tanpi") && format.width == 32 && accuracy_ == for_doubles;
 
   return step(
-      [&, this, primitive, may_rotate, reduction = AngleReduction(primitive.half_turns),
+      [&, this, expr, may_rotate, reduction = AngleReduction(primitive.half_turns),
        model = std::shared_ptr<Model>(),
        binade = UINT32_MAX](const Balls& in, Balls& out, uint32_t count) mutable {
         // A run within a binade has a quicker model of its own.
         const Bits start = inputs_->x()[first_];
-        if (may_rotate && inputs_->is_run() &&
-            format.binade(start) == format.binade(start + chunk_size - 1) && format.is_finite(start) &&
-            std::abs(in.high[0]) >= 1) {
-          if (std::exchange(binade, format.binade(start)) != format.binade(start))
-            model = make_periodic_model(primitive, Grid::of_binade(format, binade));
+        const bool rotates = may_rotate && inputs_->is_run() &&
+                             format.binade(start) == format.binade(start + chunk_size - 1) &&
+                             format.is_finite(start) && std::abs(in.high[0]) >= 1;
+        if (rotates && std::exchange(binade, format.binade(start)) != format.binade(start))
+          model = make_periodic_model(expr, Grid::of_binade(format, binade));
+        if (rotates && model) {
           model->enclose(static_cast<uint32_t>(format.fraction(start)), count,
                          {out.high.data(), out.low.data(), out.radius.data()});
           out.low.fill(0);

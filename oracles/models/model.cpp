@@ -23,7 +23,7 @@ std::unique_ptr<Model> make_model(const Exact& exact, uint32_t binade) {
     case Family::tangent:
       if (expr->primitive.half_turns && std::abs(grid.step) >= 2)
         return piecewise(family == Family::cosine ? 1.0 : std::copysign(0.0, grid.origin));
-      if (std::abs(grid.origin) >= 1) return make_periodic_model(expr->primitive, grid);
+      if (std::abs(grid.origin) >= 1) return make_periodic_model(expr, grid);
       break;
     case Family::gamma:
     case Family::log_gamma:

@@ -8,7 +8,10 @@
 
 namespace lastbit {
 
-// For a binade of normal numbers.
-std::unique_ptr<Model> make_periodic_model(const Primitive& primitive, const Grid& grid);
+// For a call of one of them: whether its angle is a x + b, and for half turns a plain multiple of x.
+bool has_periodic_model(const Expr& expr);
+
+// Null if the angle's constants are too large, or no numbers.
+std::unique_ptr<Model> make_periodic_model(const Expr& expr, const Grid& grid);
 
 }  // namespace lastbit

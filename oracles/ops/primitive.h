@@ -63,7 +63,7 @@ struct Primitive {
   double domain_high = std::numeric_limits<double>::infinity();
   // Whether it is known to be monotonic on [low, high] within the domain. Left out, it always is.
   bool (*monotonic)(mpfr_srcptr low, mpfr_srcptr high) = nullptr;
-  // Values that are rational but not dyadic, which no binary enclosure can pin down.
+  // Rational values that no binary enclosure can pin down, since they or their arguments are not dyadic.
   std::optional<mpq_class> (*rational)(const mpq_class&) = nullptr;
   Family family = Family::smooth;
   bool half_turns = false;  // Whether its period is 2, not 2 pi.

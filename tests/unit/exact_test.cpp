@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <numbers>
 
 #include "oracles/formats/text.h"
 #include "oracles/ops/series.h"
@@ -254,6 +255,21 @@ TEST_CASE("an expression is decided where it comes nearer to a rational than any
   CHECK(error("tanh(x)/5", "1e30", "0x3e4ccccc") == 0.8);
   CHECK(error("tanh(x)/5", "1e30", "0x3e4ccccd") == 0.2001);
   CHECK(error("-tanh(x)/5", "1e30", "0xbe4ccccc") == 0.8);
+}
+
+TEST_CASE("sines and cosines of whole degrees are exact where they are rational", "[exact]") {
+  for (const std::string op : {"sin(x*pi/180)", "sin(pi/180*x)", "cos(x*(pi/180))", "cos(x/180*pi)"}) {
+    const Exact exact(find_op(op), {&f32(), &f32()}, {Rounding::up});
+    for (int degrees = -720; degrees <= 720; degrees += 15) {
+      CAPTURE(op, degrees);
+      const double angle = degrees * std::numbers::pi / 180;
+      const double value = op.starts_with("sin") ? std::sin(angle) : std::cos(angle);
+      const Answer answer = exact.answer(round_to(f32(), degrees));
+      REQUIRE(answer.standing == Standing::judged);
+      CHECK(std::abs(f32().to_double(answer.want) - value) < 1e-7);
+      CHECK((answer.low == 0 && answer.high == 0) == (std::abs(std::remainder(value, 0.5)) < 1e-9));
+    }
+  }
 }
 
 TEST_CASE("a formula keeps its value when it is rewritten", "[exact]") {

@@ -333,6 +333,8 @@ TEST_CASE("errors that are decimals or whole need little MPFR", "[fast-written]"
                                                        {"x-tanh(x)", forty},
                                                        {"log(cosh(x))", huge},
                                                        {"1-sigmoid(x)", huge},
+                                                       {"cos(2*pi*x)", huge},
+                                                       {"sin(-pi/180*x)", huge},
                                                        {"x-floor(x)", forty},
                                                        {"x-floor(x)", huge}};
   for (const auto& [op, start] : runs) {
@@ -364,9 +366,13 @@ TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
                          "0.2*x+0.5",
                          "fmax(x,x/100)",
                          "sin(x)/5",
+                         "sin(30*x+0.1)",
+                         "(1-cos(x))/(x*x)",
+                         "tan((1-x)/3)",
                          "x*x",
                          "x*fmin(fmax(x+3,0),6)/6",
                          "cos(2*pi*x)",
+                         "sin(x*pi/180)",
                          "sin(exp(-x*x))",
                          "2^x-1",
                          "x-floor(x)",

@@ -71,6 +71,7 @@ TEST_CASE("quick@1 never changes", "[inputs]") {
   for (const char* format : {"f32:f16", "f64:f32", "f64:bf16", "f32:e4m3fn", "i64:f32", "f32:i32"})
     digests.push_back(make_set("cast", format, "quick@1", "-3:1e9", 7).digest());
   CHECK(digest_of(digests).hex() == "03256432502f47f9f634289e10b83fa7");
+  CHECK(make_set("sin(pi/180*x)", "f32", "quick@1").digest().hex() == "4ff8b72d598b0cdab0354a0e32216b66");
   CHECK(make_set("exp", "f32", "quick", "", 1).digest() != digests[0]);
 }
 
