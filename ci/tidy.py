@@ -10,12 +10,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HARNESS_FLAGS = ["-std=c++23", "-O2", "-fPIC", "-DNDEBUG", "-DFMT_SHARED"]
+LIBRARY_HEADERS = "chrono deque filesystem fstream future list set span variant fmt/ranges.h gmpxx.h nlohmann/json.hpp"
 
 
 def precompile_libraries(folder: Path) -> list[str]:
     """Returns the flags that use them. Parsing them again would add a third to each of the harness's files."""
     header, compiled = folder / "libraries.hpp", folder / "libraries.pch"
-    header.write_text("#include <fmt/ranges.h>\n#include <nlohmann/json.hpp>\n")
+    header.write_text("".join(f"#include <{name}>\n" for name in LIBRARY_HEADERS.split()))
     subprocess.run(["clang++-22", *HARNESS_FLAGS, "-fpch-instantiate-templates", header, "-o", compiled], check=True)
     return [*HARNESS_FLAGS, "-include-pch", str(compiled)]
 

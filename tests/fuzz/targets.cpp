@@ -9,7 +9,7 @@
 #include "harness/kernels/channel.h"
 #include "harness/plan/context.h"
 #include "harness/plan/pieces.h"
-#include "harness/workers/requests.h"
+#include "harness/workers/requests_json.h"
 #include "oracles/formats/text.h"
 #include "oracles/inputs/input_file.h"
 #include "oracles/inputs/value_file.h"

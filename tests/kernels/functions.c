@@ -124,21 +124,33 @@ static uint32_t setting(const char* name, uint32_t otherwise) {
   const char* text = getenv(name);
   return text != NULL ? (uint32_t)strtoll(text, NULL, 0) : otherwise;
 }
+static struct {
+  uint32_t first, last, every, steps, share, seed;
+} planted;
+__attribute__((constructor)) static void read_settings(void) {
+  planted.first = setting("FIRST", 1);
+  planted.last = setting("LAST", setting("FIRST", 0));
+  planted.every = setting("EVERY", 1);
+  planted.steps = setting("STEPS", 1);
+  planted.share = (uint32_t)(setting("PERCENT", 100) * (UINT32_MAX / 100.0));
+  planted.seed = setting("SEED", 0);
+}
 void root_planted(const float* in, float* out, size_t n) {
-  const uint32_t first = setting("FIRST", 1);
-  const uint32_t last = setting("LAST", setting("FIRST", 0));
-  const uint32_t every = setting("EVERY", 1);
-  const uint32_t steps = setting("STEPS", 1);
-  const uint32_t share = (uint32_t)(setting("PERCENT", 100) * (UINT32_MAX / 100.0));
-  const uint32_t seed = setting("SEED", 0);
-  root_array(in, out, n);
+  if (planted.first > planted.last) {
+    root_array(in, out, n);
+    return;
+  }
   int any = 0;
-  for (size_t i = 0; i < n; ++i) any |= bits_of(in[i]) - first <= last - first;
+  for (size_t i = 0; i < n; ++i) {
+    any |= bits_of(in[i]) - planted.first <= planted.last - planted.first;
+    out[i] = sqrtf(in[i]);
+  }
   if (!any) return;
   for (size_t i = 0; i < n; ++i) {
     const uint32_t bits = bits_of(in[i]);
-    if (bits >= first && bits <= last && bits % every == 0 && (bits ^ seed) * 2654435761U <= share)
-      out[i] = from_bits(bits_of(out[i]) + steps);
+    if (bits >= planted.first && bits <= planted.last && bits % planted.every == 0 &&
+        (bits ^ planted.seed) * 2654435761U <= planted.share)
+      out[i] = from_bits(bits_of(out[i]) + planted.steps);
   }
 }
 float root_positive_nans(float x) { return root_hides_invalid(x); }
