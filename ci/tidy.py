@@ -13,11 +13,18 @@ HARNESS_FLAGS = ["-std=c++23", "-O2", "-fPIC", "-DNDEBUG", "-DFMT_SHARED"]
 LIBRARY_HEADERS = "chrono deque filesystem fstream future list set span variant fmt/ranges.h gmpxx.h nlohmann/json.hpp"
 
 
-def precompile_libraries(folder: Path) -> list[str]:
+def standard_library_of(compiler: str) -> str:
+    """Returns the flag for it. Clang would take that of the system's GCC, which may be too old."""
+    runtime = subprocess.check_output([compiler, "-print-libgcc-file-name"], text=True)
+    return f"--gcc-install-dir={Path(runtime.strip()).parent}"
+
+
+def precompile_libraries(folder: Path, standard_library: str) -> list[str]:
     """Returns the flags that use them. Parsing them again would add a third to each of the harness's files."""
     header, compiled = folder / "libraries.hpp", folder / "libraries.pch"
     header.write_text("".join(f"#include <{name}>\n" for name in LIBRARY_HEADERS.split()))
-    subprocess.run(["clang++-22", *HARNESS_FLAGS, "-fpch-instantiate-templates", header, "-o", compiled], check=True)
+    compiler = ["clang++-22", standard_library, *HARNESS_FLAGS]
+    subprocess.run([*compiler, "-fpch-instantiate-templates", header, "-o", compiled], check=True)
     return [*HARNESS_FLAGS, "-include-pch", str(compiled)]
 
 
@@ -32,8 +39,10 @@ def main(build: Path) -> int:
     unique = {entry["file"] if "eigen3" in entry["command"] else entry["command"]: entry for entry in commands}
     files = sorted({entry["file"] for entry in commands})
     with tempfile.TemporaryDirectory() as folder:
-        flags = shlex.join(precompile_libraries(Path(folder)))
+        standard_library = standard_library_of(shlex.split(commands[0]["command"])[0])
+        flags = shlex.join(precompile_libraries(Path(folder), standard_library))
         for entry in unique.values():
+            entry["command"] += f" {shlex.quote(standard_library)}"
             if "-DFMT_SHARED" in entry["command"]:
                 entry["command"] += f" {flags}"
         (Path(folder) / "compile_commands.json").write_text(json.dumps(list(unique.values())))

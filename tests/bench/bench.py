@@ -81,7 +81,7 @@ class Bench:
                 others.append(replace(case, goal="D/5"))
             elif kernel not in ("eigen", "libm", "textbook"):
                 others += [case] if "--lib" in case.options else []
-            elif formats.startswith("f32") and op not in TUPLE_OPS:
+            elif formats.startswith(("f32", "i32")) and op not in TUPLE_OPS:
                 headline = op in HEADLINE_OPS and self.has_avx512
                 goal = "D/20" if headline else "D/15" if op == "cast" else "D/4" if op in SLOW_OPS else "D/10"
                 real.setdefault(f"{op}/{formats}", replace(case, goal=goal))

@@ -43,7 +43,8 @@ def test_diff_names_a_differing_input_whatever_their_number():
             {"first": start, "last": start + 999},
             {"first": 0, "last": 0x7F7FFFFF, "percent": 80, "seed": seed},  # 40% of all.
         ]
-        for shape, count in zip(shapes, (1, 10, 1000, 0.8 * 0x7F800000), strict=True):
+        trials = list(zip(shapes, (1, 10, 1000, 0.8 * 0x7F800000), strict=True))
+        for shape, count in trials if THOROUGH else (trials[0], trials[-1]):
             planted("wrong.json", "--inputs", "exhaustive", **shape)
             assert Path("wrong.json").stat().st_size < 150e3
             (result,) = as_json("diff", "right.json", "wrong.json", status=1)["results"]

@@ -26,6 +26,11 @@ std::optional<uint64_t>& thorough_seed() {
   return seed;
 }
 
+// The slow lane gives an op all of several variants. The quick tests give it one, so that they stay quick.
+bool has_turn(std::string_view op, uint64_t variant, uint64_t variants) {
+  return thorough_seed() || digest_of(std::string(op)).low % variants == variant;
+}
+
 // Peaks from an earlier input that just fail, or just suffice, to cover the block's: the shortcuts must miss
 // no record in the first case, and get their chance in the second.
 Tally with_earlier_peaks(const Tally& truth, bool just_below) {
@@ -230,7 +235,10 @@ void each_op(size_t least_arity, size_t most_arity, Visitor visit) {
 }  // namespace
 
 TEST_CASE("the fast path equals MPFR on all 16-bit inputs", "[fast-16]") {
-  each_op(1, 1, [](const std::string& op) { compare(op, "f16"), compare(op, "bf16"); });
+  each_op(1, 1, [](const std::string& op) {
+    compare(op, "f16", has_turn(op, 0, 2) ? all : some);
+    compare(op, "bf16", has_turn(op, 1, 2) ? all : some);
+  });
 }
 
 TEST_CASE("the fast path equals MPFR on runs of f32", "[fast-32]") {
@@ -265,10 +273,34 @@ TEST_CASE("the fast path equals MPFR on casts between any two formats, under eac
   }
 }
 
+TEST_CASE("the fast path equals MPFR on integers of every size and sign", "[fast-casts]") {
+  for (const char* formats : {"i32:f32", "u32:f32", "i32:f64", "i32:bf16", "i32:f16", "i32:e4m3fn"}) {
+    for (const Mode& mode : every_rounding()) {
+      const Exact exact(find_op("cast"), Signature::parse(formats), mode);
+      const auto check_as = [&]<class Word>(Word) {
+        const auto comparison = std::make_unique<Comparison<Word>>(exact, uint64_t{1} << 32, some);
+        Random random(digest_of(formats + mode.suffix()).low + thorough_seed().value_or(0));
+        for (int bits = 12; bits < 31; ++bits) {
+          // Up to a power of two, from it, or anywhere above it.
+          const uint32_t power = 1U << bits;
+          const std::array sizes{power - block_size, power,
+                                 power + static_cast<uint32_t>(random.below(power))};
+          for (const uint32_t first : {sizes[random.below(3)], 0 - sizes[random.below(3)] - block_size}) {
+            CAPTURE(formats, mode.suffix());
+            comparison->check(InputBlock::run(0, first));
+          }
+        }
+      };
+      exact.formats().out->width == 64 ? check_as(uint64_t{}) : check_as(uint32_t{});
+    }
+  }
+}
+
 TEST_CASE("the fast path equals MPFR in the directed modes and with flush-to-zero", "[fast-modes]") {
   each_op(1, 1, [](const std::string& op) {
     for (const Rounding rounding : {Rounding::zero, Rounding::up, Rounding::down}) {
-      compare(op, "f32", some, {rounding, rounding == Rounding::zero});
+      if (has_turn(op, std::to_underlying(rounding) - 1, 3))
+        compare(op, "f32", some, {rounding, rounding == Rounding::zero});
       compare(op, rounding == Rounding::up ? "f16" : "bf16", some,
               {rounding, false, rounding == Rounding::down});
     }
@@ -396,13 +428,9 @@ TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
                          "tan(x+y)",
                          "copysign(x,log(y))"}) {
     compare(op, "f32", some);
-    // Only the slow lane takes all three.
-    const auto has_turn = [&](uint64_t turn) {
-      return thorough_seed() || digest_of(std::string(op)).low % 3 == turn;
-    };
-    if (has_turn(0)) compare(op, "f16", some);
-    if (has_turn(1)) compare(op, "f64", some);
-    if (has_turn(2)) compare(op, "f32", some, every_rounding()[1 + std::strlen(op) % 3]);
+    if (has_turn(op, 0, 3)) compare(op, "f16", some);
+    if (has_turn(op, 1, 3)) compare(op, "f64", some);
+    if (has_turn(op, 2, 3)) compare(op, "f32", some, every_rounding()[1 + std::strlen(op) % 3]);
   }
   // Rounding down gives their zeros other signs.
   for (const char* op : {"x-floor(x)", "abs(x)+x", "x*y-y*x", "x+y*z"}) {
