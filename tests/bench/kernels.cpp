@@ -32,6 +32,9 @@ LASTBIT_KERNELS(registry) {
   add("textbook", "elu", [](float x) { return x < 0 ? std::expm1(x) : x; });
   add("textbook", "softplus", [](float x) { return x > 20 ? x : std::log1p(std::exp(x)); });
   add("textbook", "gelu", [](float x) { return 0.5F * x * std::erfc(x * -0.70710678F); });
+  add("textbook", "erfcx", [](double x) {
+    return x > 25 ? std::numbers::inv_sqrtpi / (x + 1 / (2 * x + 2 / x)) : std::exp(x * x) * std::erfc(x);
+  });
   add("textbook", "silu", [](float x) { return x / (1 + std::exp(-x)); });
 
   add("textbook", "gelu_tanh",
