@@ -7,7 +7,7 @@ target_link_libraries(unit_tests PRIVATE lastbit_harness Catch2::Catch2)
 target_compile_options(unit_tests PRIVATE -O1)
 set_source_files_properties(unit/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # Longest first, to keep every core busy.
-foreach(tag fast-32 fast-16 fast-modes fast-casts fast-64 fast-tuples fast-written fast-mixed judge
+foreach(tag fast-32 fast-16 fast-modes fast-casts fast-64 fast-tuples fast-written fast-mixed fast-random judge
             tensors locate models exact formats inputs reports)
   add_test(NAME ${tag} COMMAND unit_tests "[${tag}]")
   # Catch2 2 passes when a tag matches nothing.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "oracles/ops/half_turns.h"
+#include "oracles/ops/exact_steps.h"
 #include "oracles/support/error.h"
 #include "oracles/tensors/exact_tensors.h"
 
@@ -65,7 +65,7 @@ Exact::Exact(const Op& op, Signature formats, Mode mode)
   }
   if (op.name == "rint")
     expr_ = call(std::array{"rint", "trunc", "ceil", "floor"}[std::to_underlying(rounding())], op.expr[0]);
-  if (op.written) expr_ = with_exact_half_turns(expr_);
+  if (op.written) expr_ = with_exact_steps(expr_);
 }
 
 Exact Exact::as_parsed() const {
@@ -235,7 +235,12 @@ std::optional<Ulps> Exact::error(const Input& input, Bits got) const {
     const auto error_from = [&, ulp = std::ldexp(1.0, rounded.ulp_exponent)](const mpq_class& exact) {
       return mpq_class((as_rational(result.low.value) - exact) / ulp);
     };
-    if (const auto exact = rational(input)) return Ulps::covering(abs(error_from(*exact)));
+    // The larger figure stands for a staircase, or most of its inputs would tie with the record and come
+    // here.
+    const bool staircase =
+        expr_.has([](const Expr::Node& node) { return rounds_to_integer(node.primitive.family); });
+    if (const auto exact = staircase ? std::nullopt : rational(input))
+      return Ulps::covering(abs(error_from(*exact)));
     if (const auto line = near_rational(input, rounded.ulp_exponent - 100, precision)) {
       const mpq_class from_line = error_from(line->ends[0]);
       const bool larger = sgn(from_line) != line->side;

@@ -36,9 +36,9 @@ class Exact {
   Exact(const Op& op, Signature formats, Mode mode = {});
 
   [[nodiscard]] const Op& op() const { return *op_; }
-  // The op's, except that rint follows the rounding mode, and that half turns are exact.
+  // The op's, except that rint follows the rounding mode, and that an expression has exact steps.
   [[nodiscard]] const Expr& expr() const { return expr_; }
-  // Without exact half turns, so some answers are undecided. quick@1 is defined by those answers.
+  // Without exact steps, so more answers are undecided. quick@1 is defined by those answers.
   [[nodiscard]] Exact as_parsed() const;
   [[nodiscard]] Signature formats() const { return formats_; }
   [[nodiscard]] const Mode& mode() const { return mode_; }

@@ -33,8 +33,9 @@ Interval image(mpfr_prec_t precision, Function function, const Arguments&... arg
 
 void extend(End& end, End candidate, int direction) {
   const int order = mpfr_cmp(candidate.value, end.value);
-  if (order == 0) end.open = end.open && candidate.open;
-  if (order * direction > 0) end = std::move(candidate);
+  if (order == 0) candidate.open = end.open = end.open && candidate.open;
+  const bool outer_zero = order == 0 && (mpfr_signbit(candidate.value) != 0) == (direction < 0);
+  if (order * direction > 0 || outer_zero) end = std::move(candidate);
 }
 
 // The hull of a monotonic function's values at the corners of its arguments.

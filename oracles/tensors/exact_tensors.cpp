@@ -48,7 +48,10 @@ Interval ExactTensors::element(size_t trial, size_t step, size_t index, mpfr_pre
       known_[{step, its_step.kind == Step::Kind::rounded ? 0 : precision}];
   if (const auto found = known.find(index); found != known.end()) return found->second;
   ++known_count_;
-  return known.emplace(index, work_out(its_step, index, precision)).first->second;
+  Interval value = work_out(its_step, index, precision);
+  // A zero of either sign counts as one number, since the order of a sum decides that sign.
+  if (value.known && mpfr_equal_p(value.low.value, value.high.value) != 0) value.high = value.low;
+  return known.emplace(index, std::move(value)).first->second;
 }
 
 // If no precision decides it, it stays a pair of neighbours, and what depends on it is undecided.

@@ -29,6 +29,8 @@ NARROWED = {
 IN_THE_NEWCOMER_LANE = ("scripts/test", "scripts/bench")
 # As their pages say, they find a difference or a missing shard, or break a budget.
 EXIT_WITH_1 = r"lastbit (diff (?!.*--budgets)|merge|run \S*mixed-precision)"
+# By this machine's CPU, and by its Eigen. test_machines.py has the second difference.
+EXIT_EITHER_WAY = r"mine.json|diff real.json"
 NEEDS = {
     r"torch:": importlib.util.find_spec("torch"),
     r"--launcher qemu|qemu.json": QEMU_CAN_RUN_WORKERS,
@@ -110,7 +112,7 @@ def test_its_commands_work(page, files):
             line = " ".join([command, *(more for pattern, more in NARROWED.items() if re.search(pattern, command))])
             line = re.sub("^scripts/", f"{ROOT}/scripts/", line)
             done = subprocess.run(["bash", "-c", line], capture_output=True, text=True, env=environment, timeout=900)
-            statuses = (0, 1) if "mine.json" in command else (bool(re.search(EXIT_WITH_1, command)),)
+            statuses = (0, 1) if re.search(EXIT_EITHER_WAY, command) else (bool(re.search(EXIT_WITH_1, command)),)
             assert done.returncode in statuses, f"{line}\n{done.stdout}{done.stderr}"
 
 

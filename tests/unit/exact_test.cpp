@@ -272,6 +272,29 @@ TEST_CASE("sines and cosines of whole degrees are exact where they are rational"
   }
 }
 
+TEST_CASE("a quantiser with a decimal step is decided at its ties and its whole numbers", "[exact]") {
+  using Function = double (*)(double);
+  for (const auto& [name, function] : std::map<std::string, Function>{
+           {"floor", floor}, {"ceil", ceil}, {"trunc", trunc}, {"round", round}, {"rint", rint}}) {
+    // The second has a sum that only rationals show to be whole.
+    for (const int tenths : {0, 2}) {
+      const std::string op = name + (tenths == 0 ? "(x/0.1)*0.1" : "(x*0.4+0.2)/10");
+      const Exact exact = exact_f32(op);
+      for (int quarters = -40; quarters <= 40; ++quarters) {
+        const double steps = tenths == 0 ? quarters * 2.5 : (quarters + tenths) / 10.0;
+        if (tenths != 0 && name == "rint" && steps == -0.5) continue;  // Its -0 stays undecided.
+        CAPTURE(op, quarters);
+        const Answer answer = exact.answer(round_to(f32(), quarters / 4.0));
+        REQUIRE(answer.standing == Standing::judged);
+        CHECK(answer.want == round_to(f32(), function(steps) / 10));
+      }
+    }
+  }
+  CHECK(error("floor(x)*0.1", "10.5", "1") == 0);
+  CHECK(error("sqrt(x)/5", "1", "0.2") == 0.2);
+  CHECK(error("x/sqrt(x*x+16)", "3", "0.6") == 0.4);
+}
+
 TEST_CASE("a formula keeps its value when it is rewritten", "[exact]") {
   // A factor 1 hides each from its rule.
   for (const auto& [known, hidden] : {std::pair("log(cosh(x))", "log(1*cosh(x))"),

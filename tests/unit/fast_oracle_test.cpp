@@ -3,7 +3,6 @@
 
 #include <chrono>
 #include <cmath>
-#include <cstdlib>
 #include <cstring>
 #include <list>
 #include <memory>
@@ -17,14 +16,6 @@ using namespace lastbit;
 using namespace lastbit::testing;
 
 namespace {
-
-// ci/oracle-lane sets it, for every binade and fresh places in them.
-std::optional<uint64_t>& thorough_seed() {
-  static const char* text = std::getenv("LASTBIT_THOROUGH_SEED");
-  static auto seed =
-      text != nullptr ? std::optional<uint64_t>(std::strtoull(text, nullptr, 10)) : std::nullopt;
-  return seed;
-}
 
 // The slow lane gives an op all of several variants. The quick tests give it one, so that they stay quick.
 bool has_turn(std::string_view op, uint64_t variant, uint64_t variants) {
@@ -384,6 +375,21 @@ TEST_CASE("errors that are decimals or whole need little MPFR", "[fast-written]"
   }
 }
 
+TEST_CASE("a zero that changes its sign within a binade has the right one", "[fast-written]") {
+  for (const char* op :
+       {"trunc(x-0.75)", "round(0.75-x)", "rint(x-0.7)*3", "floor(x)*(x-0.75)", "0*sin(4*x)",
+        "relu(-x)/(x-0.7)", "fdim(0,x)*log(x+0.25)", "atan2(0*(x-0.75),-1)", "1/trunc(x-0.75)",
+        "fmod(0*(x-0.7),1)", "sqrt(0*(x-0.7))", "copysign(1,0*(x-0.7))"}) {
+    const Exact exact(find_op(op), Signature::parse("f32"));
+    const auto comparison = std::make_unique<Comparison<uint32_t>>(exact, uint64_t{1} << 32, some);
+    for (const float x : {0.6F, 0.7F, 0.75F, 0.9F}) {
+      CAPTURE(op);
+      comparison->check(InputBlock::run(0, std::bit_cast<uint32_t>(x) - block_size / 2));
+    }
+    compare(op, "f16", some);
+  }
+}
+
 TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
   for (const char* op : {"x*erfc(-x/sqrt(2))/2",
                          "0.5*x*(1+erf(x/sqrt(2)))",
@@ -420,6 +426,7 @@ TEST_CASE("the fast path equals MPFR on expressions", "[fast-written]") {
                          "0.2*x+0.8*softplus(x)",
                          "exp(-1/x)",
                          "pow(x,1.5)",
+                         "round(x/0.1)*0.1",
                          "fmod(x,3)",
                          "atan2(1,x)",
                          "x*y-z*w",

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <cstdlib>
+
 namespace lastbit::testing {
 
 std::vector<Planted> planted_kernels(const Exact& exact) {
@@ -94,6 +96,13 @@ InputBlock seeded_run(const Format& format, uint32_t binade, uint64_t seed) {
                                    anywhere / block_size * block_size,
                                    anywhere >> 8};
   return InputBlock::run(binade, format.binade_start(binade) + starts[random % starts.size()]);
+}
+
+std::optional<uint64_t>& thorough_seed() {
+  static const char* text = std::getenv("LASTBIT_THOROUGH_SEED");
+  static auto seed =
+      text != nullptr ? std::optional<uint64_t>(std::strtoull(text, nullptr, 10)) : std::nullopt;
+  return seed;
 }
 
 std::vector<Mode> every_rounding() {

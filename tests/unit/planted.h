@@ -35,4 +35,7 @@ InputBlock seeded_run(const Format& format, uint32_t binade, uint64_t seed);
 // Round to nearest and the three directions.
 std::vector<Mode> every_rounding();
 
+// ci/oracle-lane sets it, for every binade and fresh places in them.
+std::optional<uint64_t>& thorough_seed();
+
 }  // namespace lastbit::testing
