@@ -8,6 +8,7 @@ namespace lastbit {
 
 std::optional<int> side_of_decimals(const Exact& exact, Bits first, Bits last, int ulp_exponent) {
   const Format& in = *exact.formats().in;
+  if (in.is_integer() || exact.is_staircase()) return std::nullopt;
   // Enough to show x^3 beside the smallest x.
   constexpr mpfr_prec_t precision = 400;
   const std::optional<NearLine> line = near_line(exact.expr(), {in.to_double(first), in.to_double(last)},

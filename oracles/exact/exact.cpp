@@ -74,6 +74,10 @@ Exact Exact::as_parsed() const {
   return copy;
 }
 
+bool Exact::is_staircase() const {
+  return expr_.has([](const Expr::Node& node) { return rounds_to_integer(node.primitive.family); });
+}
+
 std::optional<mpq_class> Exact::rational(const Input& input) const {
   if (tensors_) return std::nullopt;
   std::vector<mpq_class> arguments;
@@ -90,8 +94,7 @@ std::optional<NearLine> Exact::near_rational(const Input& input, int reach, mpfr
       !formats_.in->is_finite(input.x()))
     return std::nullopt;
   const double x = formats_.in->to_double(input.x());
-  const std::optional<NearLine> line = near_line(expr_, {x, x}, std::ldexp(1.0, reach), precision);
-  return line && line->side != 0 ? line : std::nullopt;
+  return near_line(expr_, {x, x}, std::ldexp(1.0, reach), precision);
 }
 
 Interval Exact::value_of(const Expr& expr, const Input& input, mpfr_prec_t precision) const {
@@ -125,7 +128,7 @@ Interval Exact::value(const Input& input, mpfr_prec_t precision) const {
   if (result.sign() == 0 || mpfr_regular_p(result.low.value) == 0) return result;
   const std::optional<NearLine> line =
       near_rational(input, static_cast<int>(mpfr_get_exp(result.low.value)) - 150, precision);
-  if (!line) return result;
+  if (!line || line->side == 0) return result;
   const Interval beside = enclose_rational(line->ends[0]);
   Interval::End& end = line->side > 0 ? result.low : result.high;
   const Real& bound = line->side > 0 ? beside.low.value : beside.high.value;
@@ -235,14 +238,13 @@ std::optional<Ulps> Exact::error(const Input& input, Bits got) const {
     const auto error_from = [&, ulp = std::ldexp(1.0, rounded.ulp_exponent)](const mpq_class& exact) {
       return mpq_class((as_rational(result.low.value) - exact) / ulp);
     };
-    // The larger figure stands for a staircase, or most of its inputs would tie with the record and come
-    // here.
-    const bool staircase =
-        expr_.has([](const Expr::Node& node) { return rounds_to_integer(node.primitive.family); });
-    if (const auto exact = staircase ? std::nullopt : rational(input))
+    const bool seeks_decimals = !is_staircase();
+    if (const auto exact = seeks_decimals ? rational(input) : std::nullopt)
       return Ulps::covering(abs(error_from(*exact)));
     if (const auto line = near_rational(input, rounded.ulp_exponent - 100, precision)) {
       const mpq_class from_line = error_from(line->ends[0]);
+      if (line->side == 0 && seeks_decimals) return Ulps::covering(abs(from_line));
+      if (line->side == 0) continue;
       const bool larger = sgn(from_line) != line->side;
       const Ulps beside = Ulps::covering(abs(from_line), larger);
       if (beside == Ulps::covering(abs(abs(from_line) + (larger ? 0x1p-100 : -0x1p-100)))) return beside;

@@ -40,6 +40,8 @@ class Exact {
   [[nodiscard]] const Expr& expr() const { return expr_; }
   // Without exact steps, so more answers are undecided. quick@1 is defined by those answers.
   [[nodiscard]] Exact as_parsed() const;
+  // Its errors that are exactly a decimal get the next figure. Else most inputs would tie with the record.
+  [[nodiscard]] bool is_staircase() const;
   [[nodiscard]] Signature formats() const { return formats_; }
   [[nodiscard]] const Mode& mode() const { return mode_; }
   // Null unless the op is of tensors. Copies share it.
@@ -78,7 +80,7 @@ class Exact {
   // Raises `precision` until the rounding is decided.
   Settled settle(const Input& input, mpfr_prec_t& precision) const;
   [[nodiscard]] std::optional<mpq_class> rational(const Input& input) const;
-  // If the value is within 2^reach of a rational that it is not.
+  // If the value is within 2^reach of a rational.
   [[nodiscard]] std::optional<NearLine> near_rational(const Input& input, int reach,
                                                       mpfr_prec_t precision) const;
   [[nodiscard]] Interval value_of(const Expr& expr, const Input& input, mpfr_prec_t precision) const;

@@ -26,7 +26,11 @@ Series operator*(const Series& a, const Series& b) {
   // Arb takes the zero series times anything for zero.
   return arb_is_finite(a[0]) == 0 ? a : arb_is_finite(b[0]) == 0 ? b : arb(arb_poly_mullow, a, b);
 }
-Series operator/(const Series& a, const Series& b) { return arb(arb_poly_div_series, a, b); }
+Series operator/(const Series& a, const Series& b) {
+  // And so over anything.
+  return arb_is_finite(b[0]) == 0 || arb_contains_zero(b[0]) != 0 ? undefined(a)
+                                                                  : arb(arb_poly_div_series, a, b);
+}
 Series operator+(const Series& a, double b) { return a + a.constant(Ball(b)); }
 Series operator*(const Series& a, double b) { return a * a.constant(Ball(b)); }
 

@@ -364,7 +364,6 @@ void Reference<Word>::add_bounds() {
 template <class Word>
 std::optional<int> Reference<Word>::decimal_side() {
   const Format& in = *exact_.formats().in;
-  if (in.is_integer()) return std::nullopt;
   const Bits first = inputs_.x().first;
   // All of a binade if that serves, and else the block alone.
   const std::pair binade(in.binade_start(in.binade(first)), block_.outline->ulp_exponent);

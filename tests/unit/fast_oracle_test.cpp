@@ -358,6 +358,7 @@ TEST_CASE("errors that are decimals or whole need little MPFR", "[fast-written]"
                                                        {"1-sigmoid(x)", huge},
                                                        {"cos(2*pi*x)", huge},
                                                        {"sin(-pi/180*x)", huge},
+                                                       {"floor(x)*0.1", forty},
                                                        {"x-floor(x)", forty},
                                                        {"x-floor(x)", huge}};
   for (const auto& [op, start] : runs) {
@@ -375,11 +376,11 @@ TEST_CASE("errors that are decimals or whole need little MPFR", "[fast-written]"
   }
 }
 
-TEST_CASE("a zero that changes its sign within a binade has the right one", "[fast-written]") {
-  for (const char* op :
-       {"trunc(x-0.75)", "round(0.75-x)", "rint(x-0.7)*3", "floor(x)*(x-0.75)", "0*sin(4*x)",
-        "relu(-x)/(x-0.7)", "fdim(0,x)*log(x+0.25)", "atan2(0*(x-0.75),-1)", "1/trunc(x-0.75)",
-        "fmod(0*(x-0.7),1)", "sqrt(0*(x-0.7))", "copysign(1,0*(x-0.7))"}) {
+TEST_CASE("a zero keeps the sign, the pole and the NaN of what it is combined with", "[fast-written]") {
+  for (const char* op : {"trunc(x-0.75)", "round(0.75-x)", "rint(x-0.7)*3", "floor(x)*(x-0.75)", "0*sin(4*x)",
+                         "relu(-x)/(x-0.7)", "fdim(0,x)*log(x+0.25)", "atan2(0*(x-0.75),-1)",
+                         "1/trunc(x-0.75)", "fmod(0*(x-0.7),1)", "sqrt(0*(x-0.7))", "0.3+0/(x-0.75)",
+                         "0.3+0/sqrt(x-0.7)", "copysign(1,0*(x-0.7))"}) {
     const Exact exact(find_op(op), Signature::parse("f32"));
     const auto comparison = std::make_unique<Comparison<uint32_t>>(exact, uint64_t{1} << 32, some);
     for (const float x : {0.6F, 0.7F, 0.75F, 0.9F}) {

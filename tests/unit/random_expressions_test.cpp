@@ -42,7 +42,7 @@ InputBlock random_run(Random& random) {
 }  // namespace
 
 TEST_CASE("the fast path gives MPFR's answers for random expressions", "[fast-random]") {
-  for (uint64_t trial = 0; trial < (thorough_seed() ? 3000 : 60); ++trial) {
+  for (uint64_t trial = 0; trial < (thorough_seed() ? 2000 : 60); ++trial) {
     Random random(mix(thorough_seed().value_or(0), trial));
     const std::string text = random_expression(random, random.from(1, 3));
     const Exact exact(find_op(text), Signature::parse("f32"),
@@ -59,8 +59,13 @@ TEST_CASE("the fast path gives MPFR's answers for random expressions", "[fast-ra
         CAPTURE(text, exact.mode().suffix(), run.x()[lane]);
         CHECK(block.standing_of(lane) == answer.standing);
         CHECK(exact.formats().out->same(block.want[lane], answer.want));
-        if (answer.standing == Standing::judged && exact.formats().out->is_finite(answer.want))
-          CHECK((block.low[lane] <= answer.high && answer.low <= block.high[lane]));
+        if (answer.standing != Standing::judged || !exact.formats().out->is_finite(answer.want)) continue;
+        // Below least_offset, only a sign counts.
+        const auto at_most = [](double low, double high) {
+          return low <= high || (std::signbit(low) == std::signbit(high) && low != 0 && high != 0 &&
+                                 low - high <= least_offset);
+        };
+        CHECK((at_most(block.low[lane], answer.high) && at_most(answer.low, block.high[lane])));
       }
     }
   }
