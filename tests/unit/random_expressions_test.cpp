@@ -52,14 +52,17 @@ void compare_on_runs(const Exact& exact, Random& random) {
   const Format& format = *exact.formats().out;
   const auto fast = std::make_unique<Reference<Word>>(exact, Oracle::fast);
   for (int runs = 0; runs < 6; ++runs) {
-    const InputBlock run = random_run(format, random);
+    InputBlock run = random_run(format, random);
+    if (format.width > 32)
+      run.count = 130;  // Enough for a fit, and MPFR may need thousands of bits for each.
+    CAPTURE(exact.op().name, exact.mode().suffix(), format.name, run.x().first);
     fast->load(run);
     fast->add_bounds();
     const ReferenceBlock<Word>& block = fast->block();
-    for (uint32_t lane = 0; lane < block_size; lane += lane == 0 ? 1 : 128 - lane % 2) {
+    for (uint32_t lane = 0; lane < run.count; lane += lane == 0 ? 1 : 128 - lane % 2) {
       const Answer answer = exact.answer(run[lane]);
       if (answer.standing == Standing::undecided) continue;
-      CAPTURE(exact.op().name, exact.mode().suffix(), format.name, run.x()[lane]);
+      CAPTURE(lane);
       CAPTURE(
           fmt::format("{:a} {:a}, {:a} {:a}", block.low[lane], block.high[lane], answer.low, answer.high));
       CHECK(block.standing_of(lane) == answer.standing);
