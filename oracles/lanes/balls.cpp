@@ -210,13 +210,30 @@ HWY_INLINE Numbers rounded(Family family, Numbers x) {
   return family == Family::trunc ? inward : inward + only(size(x - inward) >= 0.5, with_sign(1, x));
 }
 
+// From 2^52 on `high` is whole, so only `low` is rounded, by the rule for the sign of their sum. Where that
+// is not sure, the result is within 1.
+HWY_INLINE Some whole_of_large(Family family, Some a) {
+  const Numbers sign = with_sign(1, a.high);
+  const Numbers outward = sign * a.low;
+  const Numbers floor = hn::Floor(outward.lanes);
+  Numbers low = rounded(family, a.low);
+  if (family == Family::trunc) low = sign * floor;
+  if (family == Family::round) low = sign * (floor + only(outward >= floor + 0.5, 1));
+  Truths sure = a.radius == 0;
+  // Below 2^53, `high` may be odd.
+  if (family == Family::rint) sure = sure & ((size(a.high) >= 0x1p53) | (size(a.low) < 0.5));
+  if (family == Family::round) sure = sure & (size(a.low) < 0x1p52);
+  return checked(a.high, pick(sure, low, a.low), unless(sure, (a.radius + 1) * round_up), never());
+}
+
 void whole(Family family, const Balls& in, Balls& out, uint32_t count) {
   for (size_t i = 0; i < count; i += Numbers::count) {
     const Some a = Some::of(in, i);
     const Numbers reach = unless(is_point(a), 2 * fused(size(a.high), 0x1p-52, a.radius));
     const Truths sure = has_sign(a) & (rounded(family, a.high - reach) == rounded(family, a.high + reach));
-    checked(with_sign(rounded(family, a.high), a.high), 0, unless(sure, unbounded), is_nan(a.high))
-        .store(out, i);
+    const Some small =
+        checked(with_sign(rounded(family, a.high), a.high), 0, unless(sure, unbounded), is_nan(a.high));
+    pick(size(a.high) >= 0x1p52, whole_of_large(family, a), small).store(out, i);
   }
 }
 

@@ -20,7 +20,7 @@ constexpr std::array kernel_numbers{0, 3, 8};
 constexpr std::string_view expressions = R"(
 x*0.1 x*y-z x*x*(3-2*x) x-floor(x) x/(1+abs(x)) x/sqrt(1+x*x)/5 sqrt(x*x+1)-1 (x+sqrt(x*x+4))/2
 sin(x)/x (1-cos(x))/(x*x) x-sin(x) sin(exp(-x*x)) x+sin(x)^2 0.3*atan(x) atan(x)*180/pi x*pi/180 1/tan(x)
-sin(30*x+0.1) sin(x*pi/180) cos(2*pi*x) sin(x*x) round(x/0.1)*0.1 rint(x*255)/255 floor(x)*0.1 sqrt(x)/5
+sin(30*x+0.1) sin(x*pi/180) cos(2*pi*x) sin(x*x) round(x/0.1)*0.1 rint(x*255)/255 floor(x)*0.1 floor(x+0.5) trunc(x-0.75) ceil(x/3) sqrt(x)/5
 exp(-x*x/2)/sqrt(2*pi) erfc(-x/sqrt(2))/2 exp(x*x)*erfc(x) 0.3*expm1(x) x/expm1(x) 1-exp(-x) x*exp(-x) exp(-exp(-x))
 tanh(x)/5 1.7159*tanh(2*x/3) x-tanh(x) 1-tanh(x)^2 30*tanh(x/30) 1/cosh(x) log(cosh(x)) x*tanh(x)
 1-sigmoid(x) 0.1+0.8*sigmoid(x) 2*sigmoid(x)-1 sigmoid(x)*(1-sigmoid(x)) x*sigmoid(1.702*x) exp(x)/(1+exp(x))^2

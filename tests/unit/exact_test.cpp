@@ -290,6 +290,8 @@ TEST_CASE("a quantiser with a decimal step is decided at its ties and its whole 
       }
     }
   }
+  CHECK(want("trunc(x+0.1-0.1)", "-1e-45") == "-0");
+  CHECK(want("trunc(x+0.1-0.1)", "1e-45") == "0");
   CHECK(error("floor(x)*0.1", "10.5", "1") == 0);
   CHECK(error("sqrt(x)/5", "1", "0.2") == 0.2);
   CHECK(error("x/sqrt(x*x+16)", "3", "0.6") == 0.4);

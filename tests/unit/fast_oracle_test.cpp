@@ -343,24 +343,30 @@ TEST_CASE("errors that are decimals or whole need little MPFR", "[fast-written]"
   constexpr Bits tiny = 0x10100000;
   constexpr Bits forty = 0x42200000;
   constexpr Bits huge = 0x50100000;
-  const std::vector<std::pair<const char*, Bits>> runs{{"mish", tiny},
-                                                       {"x*0.1", tiny},
-                                                       {"-0.3*x", tiny},
-                                                       {"fmax(x,x/100)", tiny},
-                                                       {"tanh(x)/5", tiny},
-                                                       {"0.3*expm1(x)", tiny},
-                                                       {"tanh(x)/5", forty},
-                                                       {"1.7159*tanh(2*x/3)", forty},
-                                                       {"0.1+0.8*sigmoid(x)", huge},
-                                                       {"0.2*x+0.8*softplus(x)", huge},
-                                                       {"x-tanh(x)", forty},
-                                                       {"log(cosh(x))", huge},
-                                                       {"1-sigmoid(x)", huge},
-                                                       {"cos(2*pi*x)", huge},
-                                                       {"sin(-pi/180*x)", huge},
-                                                       {"floor(x)*0.1", forty},
-                                                       {"x-floor(x)", forty},
-                                                       {"x-floor(x)", huge}};
+  const std::vector<std::pair<const char*, Bits>> runs{
+      {"mish", tiny},
+      {"x*0.1", tiny},
+      {"-0.3*x", tiny},
+      {"fmax(x,x/100)", tiny},
+      {"tanh(x)/5", tiny},
+      {"0.3*expm1(x)", tiny},
+      {"tanh(x)/5", forty},
+      {"1.7159*tanh(2*x/3)", forty},
+      {"0.1+0.8*sigmoid(x)", huge},
+      {"0.2*x+0.8*softplus(x)", huge},
+      {"x-tanh(x)", forty},
+      {"log(cosh(x))", huge},
+      {"1-sigmoid(x)", huge},
+      {"cos(2*pi*x)", huge},
+      {"sin(-pi/180*x)", huge},
+      {"floor(x)*0.1", forty},
+      {"floor(x+0.5)", 0x59800000},  // From 2^52 on, a double lacks the half.
+      {"rint(x+1.5)", 0x5a000000},
+      {"round(x-0.5)", 0x59900000},
+      {"trunc(x-0.75)", 0x70000000},
+      {"ceil(x/3)", 0x70000000},
+      {"x-floor(x)", forty},
+      {"x-floor(x)", huge}};
   for (const auto& [op, start] : runs) {
     for (const Mode& mode : every_rounding()) {
       const Exact exact(find_op(op), Signature::parse("f32"), mode);
@@ -368,9 +374,8 @@ TEST_CASE("errors that are decimals or whole need little MPFR", "[fast-written]"
       for (const Bits first : {start, start | 0x80000000}) {
         CAPTURE(exact.op().name, first, mode.suffix());
         comparison->check(InputBlock::run(0, first));
-        // It takes one block to see that the errors are whole.
-        CHECK(settled_for_right_results(exact, first) <=
-              (exact.op().name == "x-floor(x)" ? block_size : 200));
+        // It takes the answers and errors of one block to see that the lane model suits a staircase.
+        CHECK(settled_for_right_results(exact, first) <= (exact.is_staircase() ? 2 * block_size : 200));
       }
     }
   }
