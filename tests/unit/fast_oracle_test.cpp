@@ -343,7 +343,13 @@ TEST_CASE("errors that are decimals or whole need little MPFR", "[fast-written]"
   constexpr Bits tiny = 0x10100000;
   constexpr Bits forty = 0x42200000;
   constexpr Bits huge = 0x50100000;
-  const std::vector<std::pair<const char*, Bits>> runs{
+  struct Run {
+    const char* op;
+    Bits start;
+    uint64_t most_settled = 200;
+  };
+  // A staircase may take the answers or the errors of its first block to see that the lane model suits it.
+  const std::vector<Run> runs{
       {"mish", tiny},
       {"x*0.1", tiny},
       {"-0.3*x", tiny},
@@ -360,22 +366,21 @@ TEST_CASE("errors that are decimals or whole need little MPFR", "[fast-written]"
       {"cos(2*pi*x)", huge},
       {"sin(-pi/180*x)", huge},
       {"floor(x)*0.1", forty},
-      {"floor(x+0.5)", 0x59800000},  // From 2^52 on, a double lacks the half.
-      {"rint(x+1.5)", 0x5a000000},
-      {"round(x-0.5)", 0x59900000},
-      {"trunc(x-0.75)", 0x70000000},
-      {"ceil(x/3)", 0x70000000},
-      {"x-floor(x)", forty},
-      {"x-floor(x)", huge}};
-  for (const auto& [op, start] : runs) {
+      {"floor(x+0.5)", 0x59800000, block_size},  // From 2^52 on, a double lacks the half.
+      {"rint(x+1.5)", 0x5a000000, block_size},
+      {"round(x-0.5)", 0x59900000, block_size},
+      {"trunc(x-0.75)", 0x70000000, 2 * block_size},
+      {"ceil(x/3)", 0x70000000, block_size},
+      {"x-floor(x)", forty, block_size},
+      {"x-floor(x)", huge, block_size}};
+  for (const auto& [op, start, most_settled] : runs) {
     for (const Mode& mode : every_rounding()) {
       const Exact exact(find_op(op), Signature::parse("f32"), mode);
       const auto comparison = std::make_unique<Comparison<uint32_t>>(exact, uint64_t{1} << 32, all);
       for (const Bits first : {start, start | 0x80000000}) {
         CAPTURE(exact.op().name, first, mode.suffix());
         comparison->check(InputBlock::run(0, first));
-        // It takes the answers and errors of one block to see that the lane model suits a staircase.
-        CHECK(settled_for_right_results(exact, first) <= (exact.is_staircase() ? 2 * block_size : 200));
+        CHECK(settled_for_right_results(exact, first) <= most_settled);
       }
     }
   }
