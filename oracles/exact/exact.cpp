@@ -119,9 +119,7 @@ Interval Exact::value(const Input& input, mpfr_prec_t precision) const {
   Interval result = value_of(expr_, input, precision);
   if (precision <= first_precision() || result.is_point() || result.undefined || !op_->written) return result;
   // A rational zero has no sign, which more precision may yet show.
-  if (result.known && mpfr_equal_p(result.low.value, result.high.value) != 0 &&
-      precision * 2 <= precision_cap())
-    return result;
+  if (result.has_equal_ends() && precision * 2 <= precision_cap()) return result;
   // 10 * 0.1 is 1, which no enclosure shows.
   const auto enclose_rational = [&](const mpq_class& number) {
     return enclose(Expr({.kind = Expr::Kind::fraction, .fraction = number}), {}, precision);

@@ -26,10 +26,10 @@ struct Interval {
   static Interval point(double value) { return point(Real::exactly(value)); }
 
   [[nodiscard]] bool is_nan() const { return known && mpfr_nan_p(low.value) != 0; }
+  [[nodiscard]] bool has_equal_ends() const { return known && mpfr_equal_p(low.value, high.value) != 0; }
   // From -0 to +0 is not one: it holds a zero of either sign.
   [[nodiscard]] bool is_point() const {
-    return known && mpfr_equal_p(low.value, high.value) != 0 &&
-           (mpfr_signbit(low.value) != 0) == (mpfr_signbit(high.value) != 0);
+    return has_equal_ends() && (mpfr_signbit(low.value) != 0) == (mpfr_signbit(high.value) != 0);
   }
   // 1 or -1 if every number in it has that sign and is not zero; else 0.
   [[nodiscard]] int sign() const {

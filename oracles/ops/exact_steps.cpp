@@ -26,14 +26,6 @@ std::optional<mpq_class> rational_whole(const mpq_class& x) {
   return mpq_class(inner + (outward ? sgn(x) : 0));
 }
 
-std::optional<mpq_class> rational_sqrt(const mpq_class& x) {
-  if (x < 0) return std::nullopt;
-  const mpq_class root(sqrt(x.get_num()), sqrt(x.get_den()));
-  return root.get_num() * root.get_num() == x.get_num() && root.get_den() * root.get_den() == x.get_den()
-             ? std::optional(root)
-             : std::nullopt;
-}
-
 Primitive with_rational_values(Primitive primitive) {
   const auto with = [&](decltype(Primitive::rational) rational) {
     primitive.rational = rational;

@@ -120,9 +120,7 @@ bool clear_of_gamma_turns(mpfr_srcptr low, mpfr_srcptr high) {
 }
 
 std::optional<mpq_class> rational_rsqrt(const mpq_class& x) {
-  if (x <= 0) return std::nullopt;
-  const mpq_class root(sqrt(x.get_den()), sqrt(x.get_num()));
-  return root * root * x == 1 ? std::optional(root) : std::nullopt;
+  return x > 0 ? rational_sqrt(1 / x) : std::nullopt;
 }
 
 std::optional<mpq_class> rational_exp10(const mpq_class& x) {
@@ -254,6 +252,14 @@ const std::array primitives{
 };
 
 }  // namespace
+
+std::optional<mpq_class> rational_sqrt(const mpq_class& x) {
+  if (x < 0) return std::nullopt;
+  const mpq_class root(sqrt(x.get_num()), sqrt(x.get_den()));
+  return root.get_num() * root.get_num() == x.get_num() && root.get_den() * root.get_den() == x.get_den()
+             ? std::optional(root)
+             : std::nullopt;
+}
 
 std::span<const Primitive> all_primitives() { return primitives; }
 

@@ -73,6 +73,9 @@ struct Primitive {
   Series (*series_two)(const Series&, const Series&) = nullptr;
 };
 
+// Nothing unless it is a square.
+std::optional<mpq_class> rational_sqrt(const mpq_class& x);
+
 std::span<const Primitive> all_primitives();
 const Primitive* find_primitive(std::string_view name);
 // fmin and fmax may give either zero for two that differ. This gives the one that they do not.

@@ -50,7 +50,7 @@ Interval ExactTensors::element(size_t trial, size_t step, size_t index, mpfr_pre
   ++known_count_;
   Interval value = work_out(its_step, index, precision);
   // A zero of either sign counts as one number, since the order of a sum decides that sign.
-  if (value.known && mpfr_equal_p(value.low.value, value.high.value) != 0) value.high = value.low;
+  if (value.has_equal_ends()) value.high = value.low;
   return known.emplace(index, std::move(value)).first->second;
 }
 
